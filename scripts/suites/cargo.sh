@@ -1,0 +1,2 @@
+source "$(dirname "$0")/../common.sh"
+cargo test --workspace --locked
