@@ -3,6 +3,8 @@
 //! A test whose input is absent skips with a message. With `WAVELENS_REQUIRE_ALL=1`, as in CI, it
 //! fails instead.
 
+pub mod kernels;
+
 use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
