@@ -147,10 +147,11 @@ impl CodeObject {
 
     /// The inline stack at an address, innermost first. It is empty for code with no line.
     pub fn frames_at(&self, address: u64) -> Result<Vec<Frame>> {
-        let mut frames = self.lines()?.frames(address).map_err(|error| error.about(&self.name))?;
-        // Line tables alone, as assemblers write them, name no function.
-        if let Some(outermost) = frames.last_mut().filter(|frame| frame.function.is_none()) {
-            outermost.function = self.symbol_at(address).map(|symbol| symbol.display_name().into());
+        let mut lines = self.lines()?;
+        let mut frames = lines.frames(address).map_err(|error| error.about(&self.name))?;
+        // With line tables alone, DWARF names the outermost function briefly or not at all.
+        if let (Some(outermost), Some(symbol)) = (frames.last_mut(), self.symbol_at(address)) {
+            outermost.function = Some(lines.function_name(&symbol.name));
         }
         Ok(frames)
     }

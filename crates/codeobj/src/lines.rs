@@ -84,6 +84,10 @@ impl Lines {
         Ok(frames)
     }
 
+    pub fn function_name(&mut self, mangled: &str) -> Arc<str> {
+        self.functions.get(mangled, demangle)
+    }
+
     /// rocprofv3 gives a whole row of the line table the stack of its first address.
     pub fn source_text(&mut self, address: u64) -> Result<String> {
         let Some(address) = self.row_start(address)? else { return Ok(String::new()) };

@@ -1,16 +1,38 @@
-//! The size of an instruction whose opcode the disassembler does not know.
-//!
-//! New opcodes arrive in old formats, and the format gives the size. Stepping by one word instead
-//! would read an instruction's operands as further instructions.
+//! What an instruction's format tells without its opcode, for words that LLVM cannot read.
 
 use crate::gpu::Gpu;
 
 const LITERAL: u32 = 0xff;
 const LITERAL_64: u32 = 0xfe;
+const SDWA: u32 = 0xf9;
 /// First operands that announce a word of DPP or SDWA controls.
-const EXTENSIONS: [u32; 4] = [0xe9, 0xea, 0xf9, 0xfa];
+const EXTENSIONS: [u32; 4] = [0xe9, 0xea, SDWA, 0xfa];
+
+/// Whether `code` starts with one of the invalid encodings on which LLVM faults instead of
+/// refusing. No compiler emits them, but data among the code or a damaged file can.
+pub(super) fn crashes_llvm(code: &[u8], gpu: &Gpu) -> bool {
+    let &[first, second, ..] = code.as_chunks::<4>().0 else { return false };
+    let (first, second) = (u32::from_le_bytes(first), u32::from_le_bytes(second));
+    let field = |shift: u32, width: u32| (second >> shift) & ((1 << width) - 1);
+    let is_reserved_selector = |shift| field(shift, 3) == 7;
+    match (first >> 24, gpu.generation) {
+        (0x00..=0x7f, ..=10) if first & 0x1ff == SDWA => {
+            let is_comparison = first >> 25 == 0x3e;
+            let bad_destination = !is_comparison && (is_reserved_selector(8) || field(11, 2) == 3);
+            bad_destination || is_reserved_selector(16) || is_reserved_selector(24)
+        }
+        // A literal where gfx9 allows none: in 64-bit vector arithmetic, and as a buffer offset.
+        (0xd0, ..=9) if first & 0xff == LITERAL => true, // a comparison's destination
+        (0xd0..=0xd3, ..=9) => [0, 9, 18].into_iter().any(|shift| field(shift, 9) == LITERAL),
+        (0xe0..=0xe3 | 0xe8..=0xeb, ..=9) => field(24, 8) == LITERAL,
+        _ => false,
+    }
+}
 
 /// The instruction that `code` starts with as a data directive, and its size.
+///
+/// New opcodes arrive in old formats, and the format gives the size. Stepping by one word instead
+/// would read an instruction's operands as further instructions.
 pub(super) fn raw_words(code: &[u8], gpu: &Gpu) -> (String, usize) {
     let (words, tail) = code.as_chunks::<4>();
     let words: Vec<_> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();

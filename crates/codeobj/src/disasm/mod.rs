@@ -80,7 +80,9 @@ impl Disassembler {
     /// The instruction that `code`, which is not empty, starts with.
     pub fn instruction(&mut self, code: &[u8], address: u64, gpu: &Gpu) -> Instruction {
         let code = &code[..code.len().min(WINDOW_BYTES)];
-        let decoded = self.backend.decode(code).filter(|(_, size)| (1..=code.len()).contains(size));
+        let decoded =
+            if encoding::crashes_llvm(code, gpu) { None } else { self.backend.decode(code) };
+        let decoded = decoded.filter(|(_, size)| (1..=code.len()).contains(size));
         let is_decoded = decoded.is_some();
         let (text, size) = decoded.unwrap_or_else(|| encoding::raw_words(code, gpu));
         Instruction { address, size: size as u32, text, is_decoded }
