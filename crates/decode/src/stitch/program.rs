@@ -1,0 +1,146 @@
+//! The code that waves ran, fetched as they reach it and reduced to flat arrays.
+
+use rustc_hash::FxHashMap;
+
+use super::classify::Class;
+use super::node::{Categories, Link, Node, Role};
+use super::{Code, Rules};
+use crate::Pc;
+
+/// How far ahead of a wave code is fetched.
+const LONGEST_RUN: usize = 512;
+
+pub(super) type NodeId = u32;
+
+/// One entry of a straight run: lines that follow each other with nothing to decide.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub pc: Pc,
+    /// Empty at the line that ends the run, which then takes the full rules.
+    pub accepts: Categories,
+    pub node: Option<NodeId>,
+}
+
+/// What is kept from wave to wave.
+#[derive(Default)]
+pub(super) struct Cache {
+    nodes: Vec<Node>,
+    by_pc: FxHashMap<Pc, Option<NodeId>>,
+    runs: Vec<Stride>,
+    /// Whether some line's class is a guess.
+    pub has_doubtful_lines: bool,
+    has_raw_addresses: bool,
+    has_missing_lines: bool,
+}
+
+impl Cache {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.by_pc.clear();
+        self.runs.clear();
+        (self.has_doubtful_lines, self.has_raw_addresses, self.has_missing_lines) =
+            Default::default();
+    }
+
+    /// Drops what another trace may see differently: raw addresses, and code that was missing.
+    pub fn keep_code_objects(&mut self) {
+        if self.has_raw_addresses {
+            self.by_pc.retain(|pc, _| pc.code_object != 0);
+            if self.by_pc.is_empty() {
+                return self.clear();
+            }
+        }
+        if self.has_missing_lines {
+            self.by_pc.retain(|_, node| node.is_some());
+            self.runs.clear();
+            for node in &mut self.nodes {
+                node.run = None;
+                if node.role != Role::EndProgram {
+                    node.links = [Link::Unasked; 2];
+                }
+            }
+        }
+        (self.has_raw_addresses, self.has_missing_lines) = (false, false);
+    }
+}
+
+pub(super) struct Program<'a> {
+    pub cache: &'a mut Cache,
+    pub code: &'a mut dyn Code,
+    pub rules: Rules,
+}
+
+impl Program<'_> {
+    #[inline]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.cache.nodes[id as usize]
+    }
+
+    #[inline]
+    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.cache.nodes[id as usize]
+    }
+
+    pub fn find(&mut self, pc: Pc) -> Option<NodeId> {
+        let cache = &mut *self.cache;
+        *cache.by_pc.entry(pc).or_insert_with(|| {
+            let line = pc.is_known().then(|| self.code.line(pc)).flatten();
+            let node = line.and_then(|line| Node::new(pc, line, self.rules));
+            cache.has_raw_addresses |= pc.code_object == 0;
+            cache.has_missing_lines |= node.is_none();
+            let node = node?;
+            cache.has_doubtful_lines |= node.role == Role::Opaque || node.class == Class::Guessed;
+            cache.nodes.push(node);
+            Some(cache.nodes.len() as NodeId - 1)
+        })
+    }
+
+    /// The line after `id`: its target if it is a branch that `jumped`, else its successor.
+    #[inline]
+    pub fn follow(&mut self, id: NodeId, jumped: bool) -> Option<NodeId> {
+        let node = self.node(id);
+        let exit = usize::from(jumped && node.class == Class::Branch);
+        match node.links[exit] {
+            Link::To(next) => Some(next),
+            Link::Missing => None,
+            Link::Unasked => self.link(id, exit),
+        }
+    }
+
+    #[inline(never)]
+    fn link(&mut self, id: NodeId, exit: usize) -> Option<NodeId> {
+        let node = self.node(id);
+        let next = self.find(Pc::new(node.pc.code_object, node.exits[exit]));
+        self.node_mut(id).links[exit] = next.map_or(Link::Missing, Link::To);
+        next
+    }
+
+    /// The straight run from `id` on. Its last entry accepts nothing; more runs may follow that.
+    #[inline]
+    pub fn run_from(&mut self, id: NodeId) -> &[Stride] {
+        let start = self.node(id).run.unwrap_or_else(|| self.build_run(id));
+        &self.cache.runs[start as usize..]
+    }
+
+    #[inline(never)]
+    fn build_run(&mut self, first: NodeId) -> u32 {
+        let start = self.cache.runs.len() as u32;
+        let mut next = Some(first);
+        for _ in 0..LONGEST_RUN {
+            let Some(id) = next.filter(|&id| self.node(id).run.is_none()) else { break };
+            self.node_mut(id).run = Some(self.cache.runs.len() as u32);
+            let node = self.node(id);
+            if !node.is_passed_over() {
+                if node.class == Class::Branch
+                    || !matches!(node.role, Role::Plain | Role::WaitCount)
+                {
+                    break;
+                }
+                self.cache.runs.push(Stride { pc: node.pc, accepts: node.accepts, node: next });
+            }
+            next = self.follow(id, false);
+        }
+        self.cache.runs.push(Stride { pc: Pc::UNKNOWN, accepts: Categories::NONE, node: next });
+        start
+    }
+}

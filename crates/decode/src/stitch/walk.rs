@@ -1,0 +1,352 @@
+//! Walks the code beside one wave's instructions, and gives each its address.
+
+use super::barrier::{self, Gap};
+use super::classify::Class;
+use super::node::{Mark, Role};
+use super::program::{NodeId, Program};
+use super::{Anchor, fix_up};
+use crate::{Category, Family, Instruction, Pc};
+
+/// The walk gives up after passing over this many lines for one instruction.
+const PATIENCE: u32 = 1000;
+
+/// How to read lines that may or may not have left a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// The vendor's rules.
+    Plain,
+    /// The same, given up at the first line that does not match.
+    Strict,
+    /// `s_barrier_wait` may be silent.
+    SilentBarriers,
+    /// Doubtful lines stand for instructions of any kind, and an undecodable one spans so many.
+    Lenient { lines_each: u8 },
+}
+
+/// What a walk changed besides addresses.
+#[derive(Default)]
+pub(super) struct Journal {
+    /// Instructions as they were before a swap or a fix-up, with their positions.
+    edits: Vec<(usize, Instruction)>,
+    pub gaps: Vec<Gap>,
+}
+
+impl Journal {
+    pub fn clear(&mut self) {
+        self.edits.clear();
+        self.gaps.clear();
+    }
+
+    /// Puts `instructions` back as they were before the walk.
+    pub fn undo(&mut self, instructions: &mut [Instruction]) {
+        for (position, original) in self.edits.drain(..).rev() {
+            instructions[position] = original;
+        }
+        instructions.iter_mut().for_each(|instruction| instruction.pc = Pc::UNKNOWN);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outcome {
+    /// Whether the walk got exactly to the end of the instructions.
+    pub finished: bool,
+    pub missed: bool,
+    pub ended_program: bool,
+    pub met_barrier_wait: bool,
+    /// Whether a branch led out of the code.
+    pub lost_target: bool,
+}
+
+pub(super) struct Walk<'a, 'p> {
+    program: &'a mut Program<'p>,
+    instructions: &'a mut [Instruction],
+    anchors: &'a [Anchor],
+    journal: &'a mut Journal,
+    wave_end: i64,
+    reading: Reading,
+    position: usize,
+    line: Option<NodeId>,
+    misses: u32,
+    passes: u32,
+    /// Instructions that the hardware skipped, each of which excuses one `s_waitcnt`.
+    credits: u64,
+    outcome: Outcome,
+}
+
+/// Ends a walk.
+struct Stop;
+
+impl<'a, 'p> Walk<'a, 'p> {
+    pub fn new(
+        program: &'a mut Program<'p>,
+        instructions: &'a mut [Instruction],
+        anchors: &'a [Anchor],
+        journal: &'a mut Journal,
+        wave_end: i64,
+        reading: Reading,
+    ) -> Self {
+        journal.clear();
+        Walk {
+            program,
+            instructions,
+            anchors,
+            journal,
+            wave_end,
+            reading,
+            position: 0,
+            line: None,
+            misses: 0,
+            passes: 0,
+            credits: 0,
+            outcome: Outcome::default(),
+        }
+    }
+
+    pub fn run(mut self) -> Outcome {
+        while self.position < self.instructions.len() && self.step().is_ok() {}
+        Outcome { finished: self.position == self.instructions.len(), ..self.outcome }
+    }
+
+    #[inline]
+    fn step(&mut self) -> Result<(), Stop> {
+        let anchored = self.take_anchors();
+        let instruction = self.instructions.get(self.position).ok_or(Stop)?;
+        if instruction.is(Category::Context) {
+            self.position += 1;
+        } else if let Some(line) = anchored {
+            self.accept_anchor(line);
+        } else if self.run_straight() {
+            self.compare()?;
+        }
+        if self.misses.max(self.passes) >= PATIENCE { Err(Stop) } else { Ok(()) }
+    }
+
+    /// Uses up the anchors so far, and returns the line of the one that holds for this position.
+    #[inline]
+    fn take_anchors(&mut self) -> Option<NodeId> {
+        let mut anchored = None;
+        while let [anchor, later @ ..] = self.anchors
+            && anchor.position <= self.position
+            && self.position < self.instructions.len()
+        {
+            self.anchors = later;
+            if anchor.position < self.position {
+                continue;
+            }
+            let line = anchor.pc.is_known().then(|| self.program.find(anchor.pc));
+            match (line, later.first()) {
+                (None | Some(Some(_)), _) => {
+                    self.instructions[self.position].pc = anchor.pc;
+                    anchored = line.flatten();
+                }
+                (Some(None), Some(next)) if next.position > self.position => {
+                    self.position = next.position;
+                    anchored = None;
+                }
+                (Some(None), _) => {}
+            }
+        }
+        anchored
+    }
+
+    /// Takes an anchor's word for the instruction here, whatever its category.
+    fn accept_anchor(&mut self, mut line: NodeId) {
+        self.line = None;
+        for _ in 0..PATIENCE {
+            let node = *self.program.node(line);
+            let instruction = &mut self.instructions[self.position];
+            if node.class != Class::Skip {
+                self.line = self.program.follow(line, instruction.is(Category::Jump));
+                self.outcome.ended_program = node.role == Role::EndProgram;
+                if node.role == Role::SplitBarrier && instruction.is(Category::Message) {
+                    self.pass_barrier_wait(node.pc);
+                }
+                break;
+            }
+            instruction.pc.address = node.exits[0];
+            let Some(next) = self.program.follow(line, false) else { break };
+            line = next;
+        }
+        self.position += 1;
+    }
+
+    /// Matches instructions for as long as they follow the code with nothing to decide.
+    /// Returns whether the one at which it stopped is to be compared with the current line.
+    #[inline]
+    fn run_straight(&mut self) -> bool {
+        let Some(line) = self.line.filter(|_| !matches!(self.reading, Reading::Lenient { .. }))
+        else {
+            return true;
+        };
+        let next_anchor = self.anchors.first().map_or(usize::MAX, |anchor| anchor.position);
+        let limit = next_anchor.min(self.instructions.len());
+        let run = self.program.run_from(line);
+        let mut matched = 0;
+        for (instruction, stride) in self.instructions[self.position..limit].iter_mut().zip(run) {
+            if !stride.accepts.contains(instruction.category_number()) {
+                break;
+            }
+            instruction.pc = stride.pc;
+            matched += 1;
+        }
+        if matched == 0 {
+            return true;
+        }
+        self.line = run[matched].node;
+        self.position += matched;
+        (self.misses, self.passes, self.outcome.ended_program) = (0, 0, false);
+        self.position < limit && !self.instructions[self.position].is(Category::Context)
+    }
+
+    #[inline]
+    fn compare(&mut self) -> Result<(), Stop> {
+        let line = self.line.ok_or(Stop)?;
+        let category = self.instructions[self.position].category();
+        let node = self.program.node(line);
+        if category == Category::None {
+            return Err(Stop);
+        }
+        let accepted = node.accepts.contains(category as u8);
+        match (node.role, self.reading) {
+            (Role::BarrierWait, _) => return self.compare_barrier_wait(line, category),
+            (Role::SplitBarrier, _) if category == Category::Message => {
+                let pc = node.pc;
+                self.instructions[self.position].pc = pc;
+                self.pass_barrier_wait(pc);
+                self.advance(line, false);
+            }
+            (Role::ScaledMatrix, _) if accepted => {
+                self.record_edit(self.position);
+                fix_up::scaled_matrix(self.instructions, self.position, self.wave_end);
+                self.matched(line);
+            }
+            (Role::WideMove, _) if accepted => {
+                self.record_edit(self.position);
+                fix_up::wide_move(&mut self.instructions[self.position]);
+                self.matched(line);
+            }
+            _ if accepted => self.matched(line),
+            (Role::Opaque, Reading::Lenient { lines_each }) => self.match_opaque(line, lines_each),
+            (_, Reading::Lenient { .. }) if node.class == Class::Guessed => self.matched(line),
+            _ if node.is_passed_over() => self.pass(line),
+            _ => return self.mismatch(line, category),
+        }
+        Ok(())
+    }
+
+    fn compare_barrier_wait(&mut self, line: NodeId, category: Category) -> Result<(), Stop> {
+        self.outcome.met_barrier_wait = true;
+        let node = *self.program.node(line);
+        let guessing = self.reading == Reading::SilentBarriers;
+        if guessing && node.mark != Mark::Matched {
+            if barrier::is_silent(self.program, line, &self.instructions[self.position..]) {
+                self.program.node_mut(line).mark = Mark::Silent;
+                self.journal.gaps.push(Gap { position: self.position, pc: node.pc });
+                self.pass(line);
+                return Ok(());
+            }
+            if node.mark == Mark::Silent {
+                return self.miss(line);
+            }
+        }
+        if !node.accepts.contains(category as u8) {
+            return self.mismatch(line, category);
+        }
+        if guessing {
+            self.program.node_mut(line).mark = Mark::Matched;
+        }
+        self.matched(line);
+        Ok(())
+    }
+
+    /// The rules for a line and an instruction of different kinds.
+    #[cold]
+    fn mismatch(&mut self, line: NodeId, category: Category) -> Result<(), Stop> {
+        let node = *self.program.node(line);
+        let gfx9 = self.program.rules.family == Family::Gfx9;
+        if node.class == Class::Branch {
+            return Err(Stop);
+        }
+        if gfx9 && self.fits_when_swapped(line, category) {
+            self.record_edit(self.position);
+            self.record_edit(self.position + 1);
+            self.instructions.swap(self.position, self.position + 1);
+            self.misses += 1;
+        } else if !gfx9 && category == Category::Immed && node.can_be_skipped() {
+            self.credits += 1;
+            self.matched(line);
+        } else if !gfx9 && node.role == Role::WaitCount && self.credits > 0 {
+            self.credits -= 1;
+            self.matched(line);
+        } else if node.must_show {
+            return Err(Stop);
+        } else {
+            return self.miss(line);
+        }
+        Ok(())
+    }
+
+    /// Whether this instruction and the next are this line and its successor, in the wrong order.
+    fn fits_when_swapped(&mut self, line: NodeId, category: Category) -> bool {
+        let is_named = |program: &Program, line, category| {
+            let node = program.node(line);
+            node.class.category() == Some(category)
+                && !matches!(node.role, Role::ScaledMatrix | Role::SplitBarrier)
+        };
+        let later = self.instructions.get(self.position + 1).map(Instruction::category);
+        later.is_some_and(|later| is_named(self.program, line, later))
+            && self
+                .program
+                .follow(line, false)
+                .is_some_and(|id| is_named(self.program, id, category))
+    }
+
+    fn match_opaque(&mut self, line: NodeId, lines_each: u8) {
+        self.matched(line);
+        for _ in 1..lines_each {
+            self.line = self.line.and_then(|rest| self.program.follow(rest, false));
+        }
+    }
+
+    /// Moves on to the second half of a barrier, which shares the address of the first.
+    fn pass_barrier_wait(&mut self, pc: Pc) {
+        if let Some(wait) = self.instructions.get_mut(self.position + 1) {
+            wait.pc = if wait.is(Category::Immed) { pc } else { wait.pc };
+            self.position += 1;
+        }
+    }
+
+    #[inline]
+    fn matched(&mut self, line: NodeId) {
+        let instruction = &mut self.instructions[self.position];
+        instruction.pc = self.program.node(line).pc;
+        let jumped = instruction.is(Category::Jump);
+        self.advance(line, jumped);
+    }
+
+    #[inline]
+    fn advance(&mut self, line: NodeId, jumped: bool) {
+        self.outcome.ended_program = self.program.node(line).role == Role::EndProgram;
+        self.line = self.program.follow(line, jumped);
+        self.outcome.lost_target |= jumped && self.line.is_none();
+        self.position += 1;
+        (self.misses, self.passes) = (0, 0);
+    }
+
+    fn pass(&mut self, line: NodeId) {
+        self.line = self.program.follow(line, false);
+        self.passes += 1;
+    }
+
+    fn miss(&mut self, line: NodeId) -> Result<(), Stop> {
+        self.line = self.program.follow(line, false);
+        self.misses += 1;
+        self.outcome.missed = true;
+        if self.reading == Reading::Strict { Err(Stop) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn record_edit(&mut self, position: usize) {
+        self.journal.edits.push((position, self.instructions[position]));
+    }
+}

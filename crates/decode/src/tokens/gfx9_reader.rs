@@ -1,0 +1,85 @@
+//! Cuts a gfx9 stream into tokens and keeps its clock.
+
+use super::gfx9::{CYCLES_PER_DELTA, FORMAT, HEADER, misc};
+use super::{Field, Kind, Layout, Token, bytes_at, leading_padding};
+
+pub(crate) struct Gfx9Reader<'a> {
+    pub trace: &'a [u8],
+    pub byte_offset: usize,
+    pub clock: i64,
+    /// The hardware's time stamp at clock 0, or 0 before the first one.
+    stamp_base: i64,
+    /// The offset of the token that a time reset has claimed, which then does nothing in its turn.
+    claimed: Option<usize>,
+}
+
+fn token(layout: &'static Layout, word: u64, byte_offset: usize, time: i64) -> Token {
+    Token { layout, word, ninth_byte: 0, implied_slot: None, bit_offset: 8 * byte_offset, time }
+}
+
+fn is_time_reset(token: &Token) -> bool {
+    token.kind() == Kind::Misc && token.get(Field::Type) == misc::TIME_RESET
+}
+
+impl<'a> Gfx9Reader<'a> {
+    pub fn new(trace: &'a [u8], byte_offset: usize) -> Self {
+        Gfx9Reader { trace, byte_offset, clock: 0, stamp_base: 0, claimed: None }
+    }
+
+    pub fn header(trace: &[u8]) -> Token {
+        token(&HEADER, u64::from_le_bytes(bytes_at(trace, 0)), 0, 0)
+    }
+
+    /// Passes over zeros, which are tokens that do nothing.
+    pub fn skip_padding(&mut self) {
+        self.byte_offset += leading_padding(&self.trace[self.byte_offset..]);
+    }
+
+    /// The token at `byte_offset` and the offset after it, unless the trace ends within it.
+    #[inline]
+    fn peek(&self, byte_offset: usize) -> Option<(Token, usize)> {
+        let word = u64::from_le_bytes(bytes_at(self.trace, byte_offset));
+        let layout = FORMAT.layout_at(word);
+        let end = byte_offset + usize::from(layout.length_bits / 8);
+        (end <= self.trace.len()).then(|| (token(layout, word, byte_offset, self.clock), end))
+    }
+
+    /// Sets the clock from the next time stamp, unless another reset comes first.
+    fn reset_time(&mut self) {
+        let mut ahead =
+            std::iter::successors(self.peek(self.byte_offset), |&(_, end)| self.peek(end));
+        let Some((found, _)) =
+            ahead.find(|(token, _)| token.kind() == Kind::Timestamp || is_time_reset(token))
+        else {
+            return;
+        };
+        self.claimed = Some(found.bit_offset / 8);
+        if found.kind() == Kind::Timestamp {
+            let stamp = found.get(Field::Value) as i64;
+            if self.stamp_base == 0 {
+                self.stamp_base = stamp - self.clock + CYCLES_PER_DELTA;
+            }
+            if stamp > self.stamp_base {
+                self.clock = (stamp - self.stamp_base) & -CYCLES_PER_DELTA;
+            }
+        }
+    }
+}
+
+impl Iterator for Gfx9Reader<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let (token, end) = self.peek(self.byte_offset)?;
+        let claimed = self.claimed == Some(self.byte_offset);
+        self.byte_offset = end;
+        if !claimed {
+            self.clock += CYCLES_PER_DELTA * token.get(Field::Delta) as i64;
+            if is_time_reset(&token) {
+                self.reset_time();
+            }
+        }
+        Some(Token { time: self.clock, ..token })
+    }
+}

@@ -1,0 +1,132 @@
+//! Cuts a stream of gfx10 or later into tokens and keeps its clock.
+
+use super::layout::{Format, Layout};
+use super::mi400::{Recency, rank_and_delta};
+use super::{Field, Kind, Token, bytes_at, format, leading_padding};
+use crate::Family;
+
+/// Time stamps cannot push the clock past this, so arithmetic on times never overflows.
+const CLOCK_LIMIT: i64 = 1 << 61;
+
+/// The vendor's reader changes some of its rules within this many bits of the end.
+const TAIL_BITS: usize = 128;
+
+static EXTENSION: Layout = Layout::new(Kind::Extension, "1", 8);
+
+/// What a TIMESTAMP token says.
+pub(crate) enum Stamp {
+    Advance { cycles: u64, lost_packets: bool },
+    RealTime { tick: u64 },
+    Nothing,
+}
+
+impl Stamp {
+    pub fn of(token: &Token) -> Stamp {
+        let value = token.get(Field::Value);
+        let (real, lost_packets) = match token.layout.has(Field::Type) {
+            true => (token.get(Field::Type) != 1, matches!(token.get(Field::Type), 0 | 3)),
+            false => (token.flag(Field::Real), token.flag(Field::Lost)),
+        };
+        match (real, lost_packets) {
+            (false, _) => Stamp::Advance { cycles: value, lost_packets },
+            (true, false) => Stamp::RealTime { tick: value },
+            (true, true) => Stamp::Nothing,
+        }
+    }
+}
+
+/// Whether WAVE_READY reports the cycle before the clock, and so can be out of order.
+pub(crate) const fn ready_is_early(family: Family) -> bool {
+    matches!(family, Family::Gfx10 | Family::Gfx11)
+}
+
+pub(crate) struct RdnaReader<'a> {
+    pub trace: &'a [u8],
+    pub bit_offset: usize,
+    pub clock: i64,
+    pub recency: Recency,
+    /// Whether bytes that extend a WAVE_START_EXT may come next.
+    pub extending: bool,
+    /// Whether the next token is in the tail: the last one started at `tail_start` or later.
+    pub in_tail: bool,
+    family: Family,
+    format: &'static Format,
+}
+
+impl<'a> RdnaReader<'a> {
+    pub fn new(trace: &'a [u8], family: Family) -> Self {
+        RdnaReader {
+            trace,
+            bit_offset: 0,
+            clock: 0,
+            recency: Recency::NEW,
+            extending: false,
+            in_tail: false,
+            family,
+            format: format(family),
+        }
+    }
+
+    pub fn tail_start(&self) -> usize {
+        (8 * self.trace.len()).saturating_sub(TAIL_BITS)
+    }
+
+    /// Passes over zeros, which are NOPs, up to the tail.
+    pub fn skip_padding(&mut self) {
+        let byte_offset = self.bit_offset / 8;
+        // The first byte may hold the end of the last token; it was a NOP, so that is zero too.
+        let ahead = self.trace.get(byte_offset..self.tail_start() / 8).unwrap_or_default();
+        self.bit_offset = self.bit_offset.max(8 * (byte_offset + leading_padding(ahead)));
+    }
+
+    /// Applies what only a few kinds of token do to the reader.
+    #[inline]
+    fn follow(&mut self, token: &mut Token) {
+        match token.kind() {
+            Kind::Timestamp => {
+                if let Stamp::Advance { cycles, .. } = Stamp::of(token) {
+                    self.clock = self.clock.max((self.clock + cycles as i64).min(CLOCK_LIMIT));
+                }
+            }
+            Kind::Valu if self.family == Family::Mi400 => {
+                let (rank, delta) = rank_and_delta(token.get(Field::Index));
+                token.implied_slot = Some(self.recency.take(rank));
+                self.clock += i64::from(delta);
+            }
+            Kind::Inst if self.family == Family::Mi400 => {
+                self.recency.observe(token.byte(Field::Slot), token.get(Field::Opcode));
+            }
+            Kind::WaveStartExt => self.extending = self.family >= Family::Gfx12,
+            _ => {}
+        }
+    }
+}
+
+impl Iterator for RdnaReader<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let bit_offset = self.bit_offset;
+        if bit_offset >= 8 * self.trace.len() {
+            return None;
+        }
+        let bits = u128::from_le_bytes(bytes_at(self.trace, bit_offset / 8)) >> (bit_offset % 8);
+        let (word, ninth_byte) = (bits as u64, (bits >> 64) as u8);
+        let mut layout = self.format.layout_at(word);
+        if self.extending {
+            layout = if word & 1 == 1 { &EXTENSION } else { layout };
+            self.extending = matches!(layout.kind, Kind::Extension | Kind::Nop);
+        }
+
+        let length = usize::from(layout.length_bits);
+        self.bit_offset += length;
+        self.in_tail = bit_offset + length.saturating_sub(64) >= self.tail_start();
+        self.clock += layout.field(Field::Delta).of(word) as i64 + i64::from(layout.delta_bias);
+
+        let mut token = Token { layout, word, ninth_byte, implied_slot: None, bit_offset, time: 0 };
+        self.follow(&mut token);
+        let early = layout.kind == Kind::WaveReady && ready_is_early(self.family);
+        Some(Token { time: self.clock - i64::from(early), ..token })
+    }
+}

@@ -1,0 +1,103 @@
+//! The part of a wave in flight that is the same in every family.
+
+use crate::stitch::Anchor;
+use crate::{Instruction, Launch, Pc, Place, StateSpan, Wave};
+
+/// The most instructions that one wave may have: 2 GiB of records. Past it, or when memory runs
+/// out, decoding stops with [`Warning::TooLarge`](crate::Warning::TooLarge).
+pub const MAX_WAVE_INSTRUCTIONS: usize = 1 << 26;
+
+/// A wave cannot grow any further.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TooLarge;
+
+#[derive(Debug, Default)]
+pub(crate) struct WaveBody {
+    pub instructions: Vec<Instruction>,
+    pub timeline: Vec<StateSpan>,
+    pub anchors: Vec<Anchor>,
+    pub place: Place,
+    pub launch: Launch,
+    pub entry: Pc,
+    pub begin: i64,
+    pub end: i64,
+    pub contexts: u8,
+    pub complete: bool,
+    /// Whether it met a trap or a context switch, which excuses a missing end on gfx9.
+    pub trapped: bool,
+    pub barrier_waits_may_be_silent: bool,
+}
+
+impl WaveBody {
+    /// A new wave in the buffers of an old one.
+    pub fn recycled(self, place: Place, launch: Launch, entry: Pc, begin: i64) -> WaveBody {
+        let WaveBody { mut instructions, mut timeline, mut anchors, .. } = self;
+        instructions.clear();
+        timeline.clear();
+        anchors.clear();
+        anchors.extend(entry.is_known().then_some(Anchor { position: 0, pc: entry }));
+        WaveBody { instructions, timeline, anchors, place, launch, entry, begin, ..Self::default() }
+    }
+
+    /// Makes room for `steps` more instructions, with two timeline entries for each.
+    #[inline]
+    pub fn reserve(&mut self, steps: usize) -> Result<(), TooLarge> {
+        let fits = self.instructions.capacity() - self.instructions.len() >= steps
+            && self.timeline.capacity() - self.timeline.len() >= 2 * steps;
+        if fits { Ok(()) } else { self.grow(steps) }
+    }
+
+    #[cold]
+    fn grow(&mut self, steps: usize) -> Result<(), TooLarge> {
+        fn double<T>(list: &mut Vec<T>, more: usize, limit: usize) -> Result<(), TooLarge> {
+            let needed = list.len() + more;
+            let capacity = needed.next_power_of_two().max(64);
+            if needed > limit {
+                return Err(TooLarge);
+            }
+            list.try_reserve_exact(capacity - list.len()).map_err(|_| TooLarge)
+        }
+        double(&mut self.instructions, steps, MAX_WAVE_INSTRUCTIONS)?;
+        double(&mut self.timeline, 2 * steps, 4 * MAX_WAVE_INSTRUCTIONS)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.instructions.capacity() * size_of::<Instruction>()
+            + self.timeline.capacity() * size_of::<StateSpan>()
+            + self.anchors.capacity() * size_of::<Anchor>()
+    }
+
+    /// Notes that the pc was written before the instruction at `position`, to a place yet unknown.
+    pub fn open_anchor(&mut self, position: usize) {
+        self.anchors.push(Anchor { position, pc: Pc::UNKNOWN });
+    }
+
+    pub fn awaits_address(&self) -> bool {
+        self.anchors.last().is_some_and(|last| !last.pc.is_known())
+    }
+
+    /// Takes the address of a NEW_PC token. Several open jumps are answered in order.
+    pub fn accept_address(&mut self, pc: Pc) {
+        // Hardware leaves a few jumps open at most; the bound keeps made-up input linear.
+        let open = self.anchors.iter().rev().take(1024).take_while(|a| !a.pc.is_known()).count();
+        match self.anchors.len() {
+            0 => {}
+            _ if open == 0 => self.anchors.push(Anchor { position: self.instructions.len(), pc }),
+            count => self.anchors[count - open].pc = pc,
+        }
+    }
+
+    pub fn as_record(&self) -> Wave<'_> {
+        Wave {
+            place: self.place,
+            launch: self.launch,
+            entry: self.entry,
+            begin: self.begin,
+            end: self.end,
+            complete: self.complete,
+            contexts: self.contexts,
+            instructions: &self.instructions,
+            timeline: &self.timeline,
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! One wave in flight on gfx10 or later.
+
+use super::opcodes::{Action, Settings, Step};
+use super::slots::Entry;
+use crate::waves::WaveBody;
+use crate::waves::body::TooLarge;
+use crate::{Category, Family, Instruction, Pc, State, StateSpan};
+
+pub(super) struct Wave {
+    pub body: WaveBody,
+    pub(super) state: State,
+    /// The time up to which the timeline is written.
+    pub(super) mark: i64,
+    /// Whether it is in a trap handler or switched out.
+    hidden: bool,
+    /// Whether traps and context switches become instructions, as in the only decoder for MI400.
+    shows_traps: bool,
+    later_timing: bool,
+    /// Whether a barrier's token marks its start, and the wave's next token its end.
+    splits_barriers: bool,
+    in_barrier: bool,
+    scale_loaded: bool,
+    /// WAVE_READY counts only after this time. A replay suspends it.
+    ready_after: i64,
+}
+
+/// The value of `ready_after` during a replay.
+const REPLAYING: i64 = i64::MAX;
+
+impl Wave {
+    pub fn new(body: WaveBody, settings: &Settings) -> Wave {
+        Wave {
+            state: State::Idle,
+            mark: body.begin,
+            hidden: false,
+            shows_traps: settings.family == Family::Mi400,
+            later_timing: settings.later_timing,
+            splits_barriers: settings.later_timing && settings.family < Family::Gfx12,
+            in_barrier: false,
+            scale_loaded: false,
+            ready_after: i64::MIN,
+            body,
+        }
+    }
+
+    /// Applies the wave's tokens, in order.
+    pub fn apply_all(&mut self, mut entries: &[Entry]) -> Result<(), TooLarge> {
+        // One more for the end of a barrier that was open before, or of the program.
+        self.body.reserve(entries.len() + 1)?;
+        while let [first, rest @ ..] = entries {
+            let is_plain = !(self.hidden || self.in_barrier || self.scale_loaded)
+                && self.ready_after < first.time;
+            let applied = if is_plain { self.apply_common(entries) } else { 0 };
+            if applied == 0 {
+                self.apply(first.time, first.step);
+                entries = rest;
+            } else {
+                entries = &entries[applied..];
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, time: i64, step: Step) {
+        if step.action == Action::Ready {
+            self.leave_barrier(time - 1);
+        } else {
+            self.leave_barrier(time);
+        }
+        match step.action {
+            Action::Ready if time > self.ready_after => self.enter(State::Stall, time),
+            Action::Ready | Action::OtherSimd => {}
+            Action::Replay => self.replay(),
+            Action::ScaleLoad => self.scale_loaded = true,
+            Action::Vector | Action::Immediate if self.hidden => {}
+            Action::Vector => _ = self.issue(time, step),
+            Action::Immediate => self.immediate(time),
+            _ => {
+                let lead = std::mem::take(&mut self.scale_loaded);
+                let cycles = step.cycles + u32::from(lead);
+                self.apply_opcode(time - i64::from(lead), Step { cycles, ..step });
+            }
+        }
+    }
+
+    fn apply_opcode(&mut self, time: i64, step: Step) {
+        match step.action {
+            Action::Trap => return self.leave(time),
+            Action::TrapReturn => {
+                self.hidden = false;
+                self.body.open_anchor(self.body.instructions.len());
+                return self.stretch_absence(time);
+            }
+            _ if self.hidden => return,
+            Action::Barrier => {
+                self.immediate(time);
+                self.in_barrier = self.splits_barriers;
+            }
+            Action::Issue | Action::ComputedJump => {
+                if self.issue(time, step) > 0 && self.ready_after == REPLAYING {
+                    self.ready_after = time;
+                }
+                if step.action == Action::ComputedJump {
+                    self.body.open_anchor(self.body.instructions.len());
+                }
+            }
+            _ => {}
+        }
+        self.body.end = time;
+    }
+
+    /// Gives the cycles up to `time` to the old state, and changes to `state`.
+    fn enter(&mut self, state: State, time: i64) {
+        if time > self.mark {
+            let span = StateSpan::new(self.state, time - self.mark);
+            match self.body.timeline.last_mut() {
+                Some(last) if last.state == span.state => {
+                    last.duration = last.duration.wrapping_add(span.duration)
+                }
+                _ => self.body.timeline.push(span),
+            }
+            self.mark = time;
+        }
+        self.state = state;
+    }
+
+    /// Returns the instruction's stall.
+    fn issue(&mut self, time: i64, Step { category, cycles, .. }: Step) -> i64 {
+        let stall = if self.state == State::Stall { (time - self.mark).max(0) } else { 0 };
+        let duration = stall + i64::from(cycles);
+        self.body.instructions.push(Instruction::traced(category, time - stall, stall, duration));
+        self.enter(State::Exec, time);
+        stall
+    }
+
+    /// An instruction that needs no unit ended. It is taken to have begun when the last one ended.
+    fn immediate(&mut self, time: i64) {
+        let start = self.body.instructions.last().map_or(time, |last| last.end().min(time));
+        let stall = time - start;
+        self.body.instructions.push(Instruction::traced(Category::Immed, start, stall, stall + 1));
+        self.enter(State::Wait, start);
+        self.enter(State::Exec, time + 1);
+    }
+
+    fn leave_barrier(&mut self, time: i64) {
+        if std::mem::take(&mut self.in_barrier)
+            && let Some(barrier) = self.body.instructions.last_mut()
+            && barrier.is(Category::Immed)
+        {
+            let arrived = barrier.end();
+            barrier.duration = (time - barrier.time).max(0) as i32;
+            barrier.set_category(Category::Message);
+            self.enter(State::Wait, arrived);
+            self.enter(State::Exec, time + 1);
+        }
+    }
+
+    /// Takes back the memory instruction that will issue again, and the waits after it.
+    fn replay(&mut self) {
+        let WaveBody { instructions, timeline, begin, .. } = &mut self.body;
+        while instructions.pop_if(|last| last.is(Category::Immed)).is_some() {}
+        if let Some(last) = instructions.last() {
+            let cut = last.time - 1;
+            let mut span_end = self.mark;
+            self.mark = *begin;
+            while let Some(span) = timeline.pop() {
+                let span_begin = span_end - i64::from(span.duration);
+                if span_begin <= cut {
+                    timeline.push(StateSpan::new(span.state, cut - span_begin));
+                    self.mark = cut;
+                    break;
+                }
+                span_end = span_begin;
+            }
+            if matches!(last.category(), Category::Vmem | Category::Lds | Category::Smem) {
+                instructions.pop();
+            }
+        }
+        (self.state, self.ready_after) = (State::Stall, REPLAYING);
+    }
+
+    pub fn hide(&mut self) {
+        self.hidden = true;
+    }
+
+    /// The wave enters a trap handler or is switched out.
+    fn leave(&mut self, time: i64) {
+        self.hidden = true;
+        if self.shows_traps {
+            self.body.instructions.push(Instruction::traced(Category::Context, time, 0, 1));
+        }
+    }
+
+    fn stretch_absence(&mut self, time: i64) {
+        if let Some(last) = self.body.instructions.last_mut()
+            && self.shows_traps
+            && last.is(Category::Context)
+        {
+            last.duration = last.duration.max((time + 1 - last.time) as i32);
+        }
+    }
+
+    pub fn save_context(&mut self, time: i64) {
+        self.body.contexts = self.body.contexts.wrapping_add(1);
+        self.leave(time);
+    }
+
+    /// The wave stays hidden until the restoring code returns to it.
+    pub fn restore_context(&mut self, time: i64) {
+        self.body.contexts = self.body.contexts.wrapping_add(1);
+        self.hidden = true;
+        self.stretch_absence(time);
+    }
+
+    pub fn new_pc(&mut self, time: i64, pc: Pc) {
+        self.leave_barrier(time);
+        if !self.hidden {
+            self.body.accept_address(pc);
+        }
+    }
+
+    /// Ends the wave, with an instruction that stands for `s_endpgm`.
+    pub fn close(&mut self, time: i64) {
+        self.enter(State::Empty, time);
+        (self.body.end, self.body.complete, self.in_barrier) = (time, true, false);
+        let ends_unseen = self.hidden && (self.later_timing || self.shows_traps);
+        if let Some(start) = self.body.instructions.last().map(Instruction::end)
+            && start < time
+            && !ends_unseen
+        {
+            let end_program = Instruction::traced(Category::Message, start, 0, time - start);
+            self.body.instructions.push(end_program);
+        }
+    }
+}
