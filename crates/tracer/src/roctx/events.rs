@@ -1,0 +1,56 @@
+//! What each ROCTx call leaves in the log. A pause hides beginnings but not ends.
+//!
+//! The `message` of each function must be null or a C string.
+
+use std::ffi::c_char;
+
+use wavelens_tracefile::format::{Moment, Tag};
+
+use crate::hip::c_text;
+use crate::{clock, state, thread_log};
+
+pub(super) unsafe fn moment(moment: Moment, message: *const c_char) {
+    let hidden_by_pause = matches!(moment, Moment::Mark | Moment::GetThreadId);
+    if if hidden_by_pause { state::is_recording() } else { state::is_started() } {
+        // SAFETY: the caller's promise.
+        record(Tag::Moment, moment as usize, &[], unsafe { c_text(message) });
+    }
+}
+
+pub(super) unsafe fn push(library: usize, message: *const c_char) {
+    if state::is_recording() {
+        // SAFETY: the caller's promise.
+        record(Tag::Push, library, &[], unsafe { c_text(message) });
+    } else if state::is_started() {
+        record(Tag::HiddenPush, library, &[], &[]);
+    }
+}
+
+pub(super) fn pop(library: usize) {
+    if state::is_started() {
+        record(Tag::Pop, library, &[], &[]);
+    }
+}
+
+pub(super) unsafe fn start(library: usize, range_id: u64, message: *const c_char) {
+    if state::is_recording() {
+        // SAFETY: the caller's promise.
+        record(Tag::RangeStart, library, &[range_id], unsafe { c_text(message) });
+    }
+}
+
+pub(super) fn stop(library: usize, range_id: u64) {
+    if state::is_started() {
+        record(Tag::RangeStop, library, &[range_id], &[]);
+    }
+}
+
+#[inline(always)]
+fn record(tag: Tag, code: usize, words: &[u64], text: &[u8]) {
+    thread_log::with(|log| {
+        // A start and its stop may be on two threads, and only the real clock orders those exactly.
+        let crosses_threads = matches!(tag, Tag::RangeStart | Tag::RangeStop);
+        let time_ns = if crosses_threads { clock::boot_ns() } else { log.clock.now_ns() };
+        log.in_window(time_ns) && log.append(time_ns, tag, code as u16, words, text)
+    });
+}
