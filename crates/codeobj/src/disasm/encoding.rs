@@ -25,6 +25,10 @@ pub(super) fn crashes_llvm(code: &[u8], gpu: &Gpu) -> bool {
         (0xd0, ..=9) if first & 0xff == LITERAL => true, // a comparison's destination
         (0xd0..=0xd3, ..=9) => [0, 9, 18].into_iter().any(|shift| field(shift, 9) == LITERAL),
         (0xe0..=0xe3 | 0xe8..=0xeb, ..=9) => field(24, 8) == LITERAL,
+        // A literal as the id of a gfx12 barrier.
+        (0xbe, 12..) if first >> 23 == 0x17d => {
+            matches!(first.to_le_bytes(), [0xff, 0x4e..=0x52 | 0x57, ..])
+        }
         _ => false,
     }
 }

@@ -113,4 +113,8 @@ fn encodings_that_crash_llvm_are_undecoded_and_their_valid_neighbours_are_not() 
     let decoded =
         all_instructions(&object).into_iter().filter(|instruction| instruction.is_decoded);
     assert_eq!(decoded.map(|instruction| instruction.text).collect::<Vec<_>>(), valid);
+
+    let barriers =
+        assemble("gfx1201", ".long 0xbefa4fff, 0xf1f1c07a\ns_barrier_signal -1").unwrap();
+    assert!(all_instructions(&barriers).iter().map(|one| one.is_decoded).eq([false, true]));
 }
