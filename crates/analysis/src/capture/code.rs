@@ -1,0 +1,107 @@
+//! Finds the code at an address: in a code object if that works, or else in the saved listing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wavelens_decode::{Code, CodeRange, Line, Pc};
+
+use super::objects::Object;
+use super::{Dispatch, att, placement};
+use crate::listing::Block;
+use crate::{Health, Issue};
+
+/// Where a dispatch's code objects were loaded, and the ones that the user added.
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    pub(super) ranges: Vec<CodeRange>,
+    pub(super) supplied: Vec<Object>,
+    pub(super) health: Health,
+}
+
+impl Layout {
+    pub(super) fn of(dispatch: &Dispatch) -> Layout {
+        // Some engines' files lack the word that enables announcements, so all share one map.
+        let announced = dispatch.trace_files().flat_map(att::announcements);
+        let by_id: BTreeMap<_, _> = announced.map(|range| (range.id, range)).collect();
+        let mut layout = Layout { ranges: by_id.into_values().collect(), ..Layout::default() };
+        if layout.ranges.is_empty() {
+            // A listing by raw address matches only as long as addresses stay raw.
+            let is_raw = || {
+                dispatch
+                    .saved()
+                    .blocks
+                    .first()
+                    .is_some_and(|block| block.rows[0].pc.code_object == 0)
+            };
+            if !dispatch.process.objects.is_empty() || !is_raw() {
+                layout.ranges = dispatch.process.unannounced_ranges(dispatch.agent());
+            }
+        }
+        for supplied in dispatch.process.supplied.iter() {
+            let placed = placement::place(supplied, dispatch, &mut layout.ranges);
+            layout.supplied.extend(layout.health.keep(placed));
+        }
+        layout
+    }
+}
+
+/// One thread's view of a dispatch's code, which grows with what is asked of it.
+pub(crate) struct Program<'a> {
+    dispatch: &'a Dispatch,
+    /// By start address.
+    blocks: BTreeMap<Pc, Arc<Block>>,
+    health: Health,
+}
+
+impl<'a> Program<'a> {
+    pub(crate) fn new(dispatch: &'a Dispatch) -> Program<'a> {
+        Program { dispatch, blocks: BTreeMap::new(), health: dispatch.layout().health.clone() }
+    }
+
+    /// The block with a row at `pc`.
+    pub(crate) fn block_at(&mut self, pc: Pc) -> Option<&Arc<Block>> {
+        let last_before = self.blocks.range(..=pc).next_back();
+        let start = match last_before.filter(|(_, block)| block.row_at(pc).is_some()) {
+            Some((start, _)) => *start,
+            None => {
+                let block = self.find(pc).filter(|block| block.row_at(pc).is_some())?;
+                let start = block.start()?;
+                self.blocks.insert(start, block);
+                start
+            }
+        };
+        self.blocks.get(&start)
+    }
+
+    /// Every block that was asked for, and the trouble met on the way.
+    pub(crate) fn finish(self) -> (Vec<Arc<Block>>, Health) {
+        (self.blocks.into_values().collect(), self.health)
+    }
+
+    fn find(&mut self, pc: Pc) -> Option<Arc<Block>> {
+        let dispatch = self.dispatch;
+        let saved = || dispatch.saved().block_at(pc).cloned();
+        let (issue, own) =
+            match dispatch.object(pc.code_object).map(|object| object.disassemble(pc.address)) {
+                None | Some(Ok(None)) => return saved(),
+                Some(Err(issue)) => (issue, None),
+                Some(Ok(Some(disassembly))) => {
+                    disassembly.no_lines.into_iter().for_each(|issue| self.health.add(issue));
+                    let Some(issue) = disassembly.undecoded else { return Some(disassembly.block) };
+                    (issue, Some(disassembly.block))
+                }
+            };
+        let saved = saved();
+        let outcome =
+            if saved.is_some() { "; the capture's own listing is used instead" } else { "" };
+        let message = format!("{}{outcome}", issue.message.trim_end_matches('.'));
+        self.health.add(Issue { message, ..issue });
+        saved.or(own)
+    }
+}
+
+impl Code for Program<'_> {
+    fn line(&mut self, pc: Pc) -> Option<Line<'_>> {
+        Some(self.block_at(pc)?.row_at(pc)?.line())
+    }
+}

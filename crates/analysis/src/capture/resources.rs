@@ -1,0 +1,130 @@
+//! A kernel's resources, each from the best source that the capture has.
+
+use serde::Serialize;
+
+use crate::{Dispatch, KernelProfile, Symbol};
+
+/// What a kernel occupies. The code object comes first, then `kernel_trace.csv`, `results.json`
+/// and the trace's own record of the launch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Resources {
+    /// Vector registers reserved for each lane, accumulation registers included.
+    pub vgprs: Option<u32>,
+    /// How many of those are accumulation registers.
+    pub agprs: Option<u32>,
+    /// Scalar registers.
+    pub sgprs: Option<u32>,
+    /// LDS for each workgroup: the most that any source states, since some lack the dynamic part.
+    pub lds_bytes: Option<u32>,
+    /// Scratch for each work-item.
+    pub scratch_bytes: Option<u32>,
+    /// Vector registers spilled.
+    pub vgpr_spills: Option<u32>,
+    /// Scalar registers spilled.
+    pub sgpr_spills: Option<u32>,
+    /// Lanes of a wave.
+    pub wave_size: Option<u32>,
+    /// Whether a workgroup may spread over both compute units of a WGP.
+    pub wgp_mode: Option<bool>,
+    /// Work-items of a workgroup in x, y and z.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// Work-items of the grid in x, y and z.
+    pub grid_size: Option<[u32; 3]>,
+}
+
+impl Resources {
+    /// What a code object says of one of its kernels.
+    pub fn of_kernel(
+        object: &wavelens_codeobj::CodeObject,
+        kernel: &wavelens_codeobj::Symbol,
+    ) -> Option<Resources> {
+        let (descriptor, metadata) =
+            (object.descriptor(kernel)?, object.metadata(kernel).ok().flatten());
+        Some(Resources {
+            vgprs: Some(descriptor.vgprs),
+            agprs: metadata.and_then(|note| note.agprs),
+            sgprs: metadata.and_then(|note| note.sgprs).or(descriptor.sgprs),
+            lds_bytes: Some(descriptor.lds_bytes),
+            scratch_bytes: Some(descriptor.scratch_bytes),
+            vgpr_spills: metadata.and_then(|note| note.vgpr_spills),
+            sgpr_spills: metadata.and_then(|note| note.sgpr_spills),
+            wave_size: Some(descriptor.wave_size),
+            wgp_mode: Some(descriptor.wgp_mode),
+            workgroup_size: metadata.and_then(|note| note.required_workgroup_size),
+            grid_size: None,
+        })
+    }
+
+    /// Fills gaps from a source that counts ordinary and accumulation registers apart.
+    fn fill(&mut self, [ordinary, accumulation, scalar, lds, scratch]: [Option<u32>; 5]) {
+        self.vgprs =
+            self.vgprs.or(ordinary.map(|count| count.saturating_add(accumulation.unwrap_or(0))));
+        self.agprs = self.agprs.or(accumulation);
+        self.sgprs = self.sgprs.or(scalar);
+        self.lds_bytes = self.lds_bytes.max(lds);
+        self.scratch_bytes = self.scratch_bytes.or(scratch);
+    }
+}
+
+impl Dispatch {
+    /// The resources of one of the kernels of this dispatch's [`profile`](Self::profile).
+    pub fn resources(&self, kernel: &KernelProfile) -> Resources {
+        let symbol = kernel.symbol.as_ref();
+        let mut all =
+            symbol.and_then(|symbol| self.resources_in_object(symbol)).unwrap_or_default();
+        // The kernel trace describes only the launch that the files are named after.
+        if let Some(launch) = self.launch().filter(|_| self.profile().kernels.len() == 1) {
+            all.fill([
+                launch.vgprs,
+                launch.agprs,
+                launch.sgprs,
+                launch.lds_bytes,
+                launch.scratch_bytes,
+            ]);
+            (all.workgroup_size, all.grid_size) =
+                (Some(launch.workgroup_size()), Some(launch.grid_size()));
+        }
+        if all.vgprs.is_none()
+            && let Some(symbol) = symbol
+            && let Some(listed) =
+                self.process.results().kernel(symbol.pc.code_object, &symbol.mangled)
+        {
+            let (lds, scratch) = (listed.group_segment_size, listed.private_segment_size);
+            all.fill([
+                listed.arch_vgpr_count,
+                listed.accum_vgpr_count,
+                listed.sgpr_count,
+                lds,
+                scratch,
+            ]);
+        }
+        if let Some(launch) = kernel.launch {
+            // On RDNA the record's register count depends on a wave size that it does not state.
+            let on_gfx9 = |count| (self.gfxip() == Some(9)).then_some(count);
+            let lds = self.lds_bytes_of(&launch);
+            all.fill([on_gfx9(launch.vgprs), None, on_gfx9(launch.sgprs), lds, None]);
+            let stated = !launch.workgroup_size.contains(&0);
+            all.workgroup_size = all.workgroup_size.or(stated.then_some(launch.workgroup_size));
+        }
+        all.wave_size = all.wave_size.or((self.gfxip() == Some(9)).then_some(64));
+        all
+    }
+
+    /// gfx9 traces do not tell gfx950, whose LDS blocks are larger, from older GPUs.
+    fn lds_bytes_of(&self, launch: &wavelens_decode::Dispatch) -> Option<u32> {
+        const GFX950_BLOCK_BYTES: u32 = 1280;
+        match self.gpu() {
+            _ if launch.lds_blocks == 0 => Some(launch.lds_bytes),
+            Some("gfx950") => launch.lds_blocks.checked_mul(GFX950_BLOCK_BYTES),
+            None if self.gfxip() == Some(9) => None,
+            _ => Some(launch.lds_bytes),
+        }
+    }
+
+    fn resources_in_object(&self, symbol: &Symbol) -> Option<Resources> {
+        let object = self.code_object(symbol.pc.code_object)?;
+        let kernel = object.symbols().iter().find(|kernel| *kernel.name == *symbol.mangled)?;
+        Resources::of_kernel(object, kernel)
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads a `ui_output_*` folder back into the decoder's records.
+
+mod code;
+mod index;
+mod numbers;
+mod occupancy;
+mod samples;
+mod snapshots;
+mod waves;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use wavelens_decode::{Record, Warning};
+
+pub(super) use code::read as read_code;
+use index::Index;
+use occupancy::Activity;
+
+use super::{SavedListing, att};
+use crate::{Health, Issue, IssueKind, Progress, parallel};
+
+#[derive(Debug)]
+pub(super) struct UiFolder {
+    pub(super) path: PathBuf,
+    index: OnceLock<Index>,
+    activity: OnceLock<Result<Activity, Issue>>,
+}
+
+impl UiFolder {
+    pub(super) fn new(path: &Path) -> UiFolder {
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        UiFolder { path, index: OnceLock::new(), activity: OnceLock::new() }
+    }
+
+    pub(super) fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::read(&self.path))
+    }
+
+    fn activity(&self) -> Result<&Activity, Issue> {
+        self.activity.get_or_init(|| Activity::read(&self.path)).as_ref().map_err(Issue::clone)
+    }
+
+    /// What is wrong with the files that all engines share.
+    pub(super) fn health(&self) -> Health {
+        let mut health = self.index().health.clone();
+        health.keep(self.activity());
+        health
+    }
+
+    /// The engines that have waves.
+    pub(super) fn engines_with_waves(&self) -> BTreeSet<u32> {
+        self.index().waves.keys().copied().collect()
+    }
+
+    /// The engines that have any record.
+    pub(super) fn engines(&self) -> BTreeSet<u32> {
+        let mut engines = self.engines_with_waves();
+        engines.extend(self.activity().into_iter().flat_map(Activity::engines));
+        engines
+    }
+
+    pub(super) fn wave_files(&self, engine: u32) -> &[PathBuf] {
+        self.index().waves.get(&engine).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn snapshots(&self) -> BTreeMap<String, PathBuf> {
+        snapshots::read(&self.path)
+    }
+
+    pub(super) fn stream(
+        &self,
+        engine: u32,
+        listing: &SavedListing,
+        progress: &Progress,
+        sink: &mut dyn FnMut(Record<'_>),
+    ) -> Health {
+        let mut health = self.health();
+        let activity = self.activity().ok();
+        let running = activity.map(|all| all.stream(engine, listing, sink)).unwrap_or_default();
+        health.merge(samples::stream(&self.path, self.index(), engine, sink));
+
+        let mut cut_short = false;
+        // A few files at a time keep every thread busy and memory bounded.
+        for files in self.wave_files(engine).chunks(4 * parallel::threads()) {
+            for parsed in
+                parallel::map(files, |file| waves::read(file, &listing.pc_of_line, progress))
+            {
+                let Some(parsed) = health.keep(parsed) else { continue };
+                let mut wave = parsed.wave();
+                wave.complete = running.get(&wave.place).is_none_or(|start| wave.end <= *start);
+                cut_short |= !wave.complete;
+                sink(Record::Wave(&wave));
+            }
+        }
+        let lost = activity.is_some_and(|all| all.lost_packets(engine));
+        for (warning, seen) in [(Warning::WaveIncomplete, cut_short), (Warning::DataLost, lost)] {
+            if let Some(issue) = att::issue_of(warning).filter(|_| seen) {
+                sink(Record::Warning(warning));
+                health.add(issue.in_file(&self.path));
+            }
+        }
+        health
+    }
+}
+
+/// The same trouble, in a file whose loss leaves waves out.
+fn loses_waves(issue: Issue) -> Issue {
+    Issue { files: issue.files, ..Issue::new(IssueKind::UnreadableTrace, issue.message) }
+}

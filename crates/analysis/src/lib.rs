@@ -1,0 +1,48 @@
+//! Opens whatever was kept of a thread-trace capture as one model, and profiles it.
+//!
+//! ```no_run
+//! use wavelens_analysis::{Capture, OpenOptions};
+//!
+//! let capture = Capture::open(&["capture"], &OpenOptions::default())?;
+//! for dispatch in capture.dispatches() {
+//!     let profile = dispatch.profile();
+//!     for kernel in &profile.kernels {
+//!         println!("{}: {} cycles", kernel.name, kernel.total.latency);
+//!     }
+//!     println!("partial: {}", profile.health.is_partial());
+//! }
+//! # Ok::<(), wavelens_analysis::Error>(())
+//! ```
+//!
+//! - A [`Capture`] is a list of [`Dispatch`]es. Opening one reads little more than file names.
+//! - [`Dispatch::profile`] makes one pass over the waves and keeps a [`Profile`].
+//! - [`Dispatch::listing`] is the code that ran, as dense [`Row`]s in order of address.
+//! - [`Dispatch::fold`] streams waves and all other records to a [`Fold`], from raw traces and
+//!   from rocprofv3's JSON alike.
+//! - [`Health`] says what is wrong with a result, and travels with it.
+//! - [`Tally`] adds up waves per instruction with no file or thread involved.
+
+mod capture;
+mod error;
+mod fold;
+mod health;
+mod listing;
+mod parallel;
+mod pc_table;
+mod profile;
+mod progress;
+mod source;
+
+pub use capture::{Capture, Dispatch, Engine, ExtraCode, OpenOptions, Origin, Resources};
+pub use error::Error;
+pub use fold::{Fold, Folded, ListedWave};
+pub use health::{Health, Issue, IssueKind};
+pub use listing::{CodeOrigin, Listing, Row, RowId, Symbol};
+pub use profile::{
+    Breakdown, Cost, EngineSummary, Entry, Grouping, KernelProfile, Profile, RecordCounts, SortKey,
+    Subject, Tally,
+};
+pub use progress::Progress;
+pub use source::{Frame, Source};
+pub use wavelens_codeobj as codeobj;
+pub use wavelens_decode as decode;

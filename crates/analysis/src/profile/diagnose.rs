@@ -1,0 +1,119 @@
+//! The issues that only show once a whole dispatch has been read.
+
+use std::cmp::Reverse;
+
+use super::{EngineSummary, Profile};
+use crate::{Dispatch, Issue, IssueKind, Listing, Origin};
+
+/// From gfx10 on, a compute unit's number has its shader array above these bits.
+const UNIT_IN_ARRAY: u8 = 0x7f;
+
+pub(super) fn add_issues(dispatch: &Dispatch, profile: &mut Profile) {
+    let Profile { kernels, listing, engines, health, .. } = profile;
+    if kernels.is_empty() {
+        // Where waves may be in a file that was lost, there is nothing to say about the options.
+        let lost = [IssueKind::UnreadableTrace, IssueKind::MissingWaves]
+            .iter()
+            .any(|kind| health.has(*kind));
+        if !(lost || (engines.is_empty() && health.lacks_a_file())) {
+            health.add(empty_issue(dispatch, engines));
+        }
+        return;
+    }
+    if kernels.iter().any(|kernel| kernel.unmatched.hits > 0) {
+        health.add(unmatched_issue(listing));
+    }
+    if !listing.rows().is_empty() && listing.rows().iter().all(|row| row.source.line().is_none()) {
+        health.add(Issue::new(IssueKind::NoSourceLines, "the code has no source lines"));
+    }
+    let has_samples = engines.iter().any(|engine| engine.counts.counter_samples > 0);
+    if profile.origin != Origin::Totals && !dispatch.counter_names().is_empty() && !has_samples {
+        health.add(Issue::new(
+            IssueKind::NoCounterSamples,
+            "counters were asked for, but none was sampled",
+        ));
+    }
+}
+
+pub(crate) fn unmatched_issue(listing: &Listing) -> Issue {
+    if listing.rows().is_empty() {
+        let message =
+            "there is no code object or listing for what ran, so costs are known only by category";
+        Issue::new(IssueKind::NoCode, message)
+    } else {
+        Issue::new(
+            IssueKind::Unmatched,
+            "some instructions could not be matched to code, and no row counts them",
+        )
+    }
+}
+
+fn empty_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
+    let empty = |message: &str| {
+        Issue::new(IssueKind::Empty, format_args!("the capture is empty: {message}"))
+    };
+    if engines.is_empty() {
+        return empty("its totals count no instruction").advise(
+            "Most likely no wave ran on the compute unit of --att-target-cu. The .att files or \
+             occupancy.json would tell where waves did run.",
+        );
+    }
+    let starts = engines.iter().flat_map(|engine| {
+        engine.wave_starts.iter().map(move |(place, count)| (engine, *place, *count))
+    });
+    // Only shader array 0 can be traced.
+    let best = starts.min_by_key(|(_, (cu, _), count)| (*cu > UNIT_IN_ARRAY, Reverse(*count)));
+    let Some((engine, (cu, simd), _)) = best else {
+        return empty("no wave ran on the traced shader engines").advise(
+            "Most likely the kernel ran on other engines: widen --att-shader-engine-mask, or launch more waves.",
+        );
+    };
+
+    let header_of =
+        |number| dispatch.engines().iter().find(|engine| engine.number == number)?.header;
+    let (header, is_gfx9) = (header_of(engine.number), dispatch.gfxip() == Some(9));
+    let unit = if is_gfx9 { "compute unit" } else { "workgroup processor" };
+    let ran = format!(
+        "waves ran on {unit} {}, SIMD {simd}, of shader engine {}",
+        cu & UNIT_IN_ARRAY,
+        engine.number
+    );
+    let ran_where_traced = engines.iter().any(|engine| {
+        header_of(engine.number).is_some_and(|header| {
+            engine.wave_starts.keys().any(|(cu, simd)| {
+                *cu == header.traced_cu && header.traced_simds >> (simd % 8) & 1 == 1
+            })
+        })
+    });
+    if header.is_some_and(|header| header.traced_simds == 0) {
+        return empty(&format!("no SIMD was traced, though {ran}")).advise(format!(
+            "On gfx9 --att-simd-select is a mask, and 0 selects nothing: use --att-simd-select 0xF --att-target-cu {cu}."
+        ));
+    }
+    if ran_where_traced {
+        return empty(&format!("waves ran on the traced {unit}, but left no instructions"))
+            .advise("If it was captured with --att-no-detail, leave that out.");
+    }
+    let traced = header.map_or(format!("the traced {unit}"), |header| {
+        let simd = if is_gfx9 {
+            String::new()
+        } else {
+            format!(", SIMD {}", header.traced_simds.trailing_zeros())
+        };
+        format!("the traced {unit} {}{simd}", header.traced_cu & UNIT_IN_ARRAY)
+    });
+    if cu > UNIT_IN_ARRAY {
+        return empty(&format!("no wave ran on {traced}; {ran}, but in shader array 1, which cannot be traced"))
+            .advise("Launch more waves, widen --att-shader-engine-mask, or confine the kernel with HSA_CU_MASK.");
+    }
+    let simds = if is_gfx9 { 0xf } else { simd };
+    let mask = engines
+        .iter()
+        .filter_map(|engine| 1u64.checked_shl(engine.number))
+        .fold(0, |mask, bit| mask | bit);
+    empty(&format!("no wave ran on {traced}, but {ran}")).advise(format!(
+        "Most likely the grid is too small to reach every {unit}: capture again with --att-target-cu {cu} \
+         --att-simd-select {simds:#x} --att-shader-engine-mask {mask:#x}, launch more waves, or confine the \
+         kernel with HSA_CU_MASK."
+    ))
+}

@@ -1,0 +1,35 @@
+//! One file for each command.
+
+mod completions;
+mod disasm;
+mod info;
+mod stats;
+mod tokens;
+
+use crate::exit::Exit;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Show which instructions cost the cycles
+    Stats(stats::Args),
+    /// Show what a capture holds, and its health
+    Info(info::Args),
+    /// List the kernels of a code object, with their resources, code and source lines
+    Disasm(disasm::Args),
+    /// Print the raw tokens of an .att file
+    Tokens(tokens::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Command::Stats(args) => stats::run(&args),
+            Command::Info(args) => info::run(&args),
+            Command::Disasm(args) => disasm::run(&args),
+            Command::Tokens(args) => tokens::run(&args),
+            Command::Completions(args) => completions::run(&args),
+        }
+    }
+}

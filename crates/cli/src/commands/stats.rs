@@ -1,0 +1,233 @@
+//! `wavelens stats`.
+
+use std::cmp::Reverse;
+
+use anyhow::ensure;
+use wavelens_analysis::{Breakdown, Dispatch, Grouping, KernelProfile, Listing, RowId, SortKey};
+use wavelens_output::Page;
+use wavelens_output::stats::{self, DispatchStats, Stats};
+use wavelens_output::text::{counted, dispatch_label};
+
+use crate::exit::{self, Exit};
+use crate::input::{Address, CaptureArgs, KernelFilter};
+use crate::output::{self, OutputArgs};
+
+/// By default, a table has at most this many dispatches, and its kernels share this many rows.
+const DISPATCHES_SHOWN: usize = 6;
+const ROWS_SHOWN: usize = 40;
+const ROWS_FOR_A_KERNEL: std::ops::RangeInclusive<usize> = 5..=25;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    capture: CaptureArgs,
+
+    #[command(flatten)]
+    filter: KernelFilter,
+
+    /// What to add costs up by
+    #[arg(long, value_enum, default_value_t = By::Instruction)]
+    by: By,
+
+    /// What to rank rows by
+    #[arg(long, value_enum, default_value_t = Sort::Latency, conflicts_with = "around")]
+    sort: Sort,
+
+    /// Rows for each kernel, or 0 for all [default: a screenful in a table, otherwise all]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+
+    /// Show the instructions around this address, in program order
+    #[arg(long, value_name = "[OBJECT:]ADDRESS", value_parser = Address::parse)]
+    around: Option<Address>,
+
+    /// The form of the output; csv by instruction is rocprofv3's stats file
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum By {
+    Instruction,
+    Line,
+    Function,
+    Category,
+    Kernel,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Sort {
+    Latency,
+    Inclusive,
+    Mean,
+    Stall,
+    Idle,
+    Hits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    if args.around.is_some() && (args.by != By::Instruction || args.format == Format::Csv) {
+        return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
+    }
+    let capture = args.capture.profile()?;
+    let selected = args.filter.select(&capture)?;
+    let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
+    let (selected, left_out) = args.narrow(selected)?;
+
+    let rows = args.rows(selected.iter().map(|(_, kernels)| kernels.len()).sum());
+    let with_rows = |(dispatch, kernels): (_, Vec<_>)| {
+        let breakdown = |kernel| (kernel, args.breakdown(dispatch, kernel, rows));
+        DispatchStats { dispatch, kernels: kernels.into_iter().map(breakdown).collect() }
+    };
+    let dispatches = selected.into_iter().map(with_rows).collect();
+    let stats = Stats { grouping: args.grouping(), dispatches, health: capture.health() };
+    args.output.write(|out, look| match args.format {
+        Format::Csv => stats::write_csv(out, &stats),
+        Format::Json => stats::write_json(out, &stats),
+        Format::Table => {
+            let mut page = Page::new(out, look);
+            stats::write_table(&mut page, &stats)?;
+            left_out.iter().try_for_each(|remark| page.paragraph(remark))
+        }
+    })?;
+    if args.format == Format::Csv {
+        args.comment_on_csv(&stats);
+    }
+    Ok(Exit::of(&capture, judged))
+}
+
+type Selection<'a> = Vec<(&'a Dispatch, Vec<&'a KernelProfile>)>;
+
+impl Args {
+    fn grouping(&self) -> Grouping {
+        match self.by {
+            By::Instruction => Grouping::Instruction,
+            By::Line => Grouping::Line,
+            By::Function => Grouping::Function,
+            By::Category => Grouping::Category,
+            By::Kernel => Grouping::Kernel,
+        }
+    }
+
+    fn sort_key(&self) -> SortKey {
+        match self.sort {
+            Sort::Latency => SortKey::Latency,
+            Sort::Inclusive => SortKey::Inclusive,
+            Sort::Mean => SortKey::Mean,
+            Sort::Stall => SortKey::Stall,
+            Sort::Idle => SortKey::Idle,
+            Sort::Hits => SortKey::Hits,
+        }
+    }
+
+    /// How many rows each of `kernels` kernels gets.
+    fn rows(&self, kernels: usize) -> usize {
+        let is_for_a_screen = self.format == Format::Table && self.by != By::Category;
+        match self.top {
+            Some(rows @ 1..) => rows,
+            None if is_for_a_screen || self.around.is_some() => (ROWS_SHOWN / kernels.max(1))
+                .clamp(*ROWS_FOR_A_KERNEL.start(), *ROWS_FOR_A_KERNEL.end()),
+            _ => usize::MAX,
+        }
+    }
+
+    /// Keeps the kernels that have `--around`'s address, or the costliest dispatches of a long
+    /// table. Also gives a remark on what that left out.
+    fn narrow<'a>(
+        &self,
+        mut selected: Selection<'a>,
+    ) -> anyhow::Result<(Selection<'a>, Option<String>)> {
+        if self.around.is_some() && selected.iter().any(|(_, kernels)| !kernels.is_empty()) {
+            for (dispatch, kernels) in &mut selected {
+                kernels.retain(|kernel| self.centre(dispatch.listing(), kernel).is_some());
+            }
+            selected.retain(|(_, kernels)| !kernels.is_empty());
+            ensure!(!selected.is_empty(), "--around: no traced kernel has code at that address");
+        }
+        let limit = match (self.by, self.top) {
+            (By::Kernel, Some(limit @ 1..)) => limit,
+            (By::Kernel, None) if self.format == Format::Table => ROWS_SHOWN,
+            (_, None) if self.format == Format::Table => DISPATCHES_SHOWN,
+            _ => usize::MAX,
+        };
+        if selected.len() <= limit && self.by != By::Kernel {
+            return Ok((selected, None));
+        }
+        selected.sort_by_cached_key(|(_, kernels)| {
+            let cost = kernels.iter().map(|kernel| kernel.total).sum();
+            Reverse(self.sort_key().rank(&cost, &cost))
+        });
+        let rest = selected.split_off(limit.min(selected.len()));
+        let has_warning = |dispatch: &Dispatch| {
+            dispatch.profile().health.issues().iter().any(|issue| !issue.kind.is_note())
+        };
+        let remark = format!(
+            "Left out: {}, {} with warnings. --by kernel lists them, --dispatch and --kernel pick some, and --top 0 shows all.",
+            counted(rest.len() as u64, "cheaper dispatch"),
+            rest.iter().filter(|(dispatch, _)| has_warning(dispatch)).count(),
+        );
+        Ok((selected, (!rest.is_empty()).then_some(remark)))
+    }
+
+    /// The row of `--around`, if it is in a symbol that the kernel ran.
+    fn centre(&self, listing: &Listing, kernel: &KernelProfile) -> Option<RowId> {
+        let address = self.around?;
+        kernel.rows.iter().find_map(|(ran, _)| {
+            let row = listing.row_containing(address.in_object(listing[*ran].pc.code_object))?;
+            (listing.symbol_of(row) == listing.symbol_of(*ran)).then_some(row)
+        })
+    }
+
+    fn breakdown(&self, dispatch: &Dispatch, kernel: &KernelProfile, rows: usize) -> Breakdown {
+        let listing = &dispatch.profile().listing;
+        if let Some(centre) = self.centre(listing, kernel) {
+            return Breakdown::around(kernel, listing, centre, rows);
+        }
+        if kernel.rows.is_empty() && self.by != By::Kernel {
+            let rows = if self.top.is_some() { rows } else { usize::MAX };
+            return Breakdown::new(kernel, listing, Grouping::Category).top(self.sort_key(), rows);
+        }
+        Breakdown::new(kernel, listing, self.grouping()).top(self.sort_key(), rows)
+    }
+
+    /// Says on standard error what a CSV file has no place for.
+    fn comment_on_csv(&self, stats: &Stats<'_>) {
+        output::issues_to_stderr(stats.health.issues());
+        for DispatchStats { dispatch, kernels } in &stats.dispatches {
+            let health = &dispatch.profile().health;
+            let worth_saying = |issue: &&wavelens_analysis::Issue| {
+                issue.kind != wavelens_analysis::IssueKind::NoSourceLines
+            };
+            if stats.dispatches.len() > 1
+                && health.issues().iter().any(|issue| worth_saying(&issue))
+            {
+                exit::say(&format!("{}:", dispatch_label(dispatch)));
+            }
+            output::issues_to_stderr(health.issues().iter().filter(worth_saying));
+            if kernels.iter().any(|(_, rows)| rows.grouping != stats.grouping) {
+                exit::say(
+                    "warning: PARTIAL RESULT: kernels without code have no rows; use --by category",
+                );
+            }
+        }
+        if self.by == By::Instruction && stats.dispatches.len() > 1 {
+            let dispatches = counted(stats.dispatches.len() as u64, "dispatch");
+            exit::say(&format!(
+                "note: the rows of {dispatches} follow each other; --dispatch picks one"
+            ));
+        }
+        if self.by == By::Instruction && self.top.is_some_and(|rows| rows > 0) {
+            exit::say("note: the stats file always has all its rows, so --top does not apply");
+        }
+    }
+}
