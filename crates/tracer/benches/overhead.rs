@@ -21,6 +21,8 @@ mod linux {
     /// Enough to fill several chunks, so that growing the file is part of every round.
     const CALLS: u32 = 50_000;
     const ROUNDS: usize = 21;
+    /// As wide as a real pointer, since small numbers take less room. HIP fails before it looks.
+    const ADDRESS: usize = 0x7f12_3456_7000;
 
     /// # Safety
     /// `F` must be the function's pointer type.
@@ -60,12 +62,25 @@ mod linux {
             let launch: extern "C" fn(usize, Dim3, Dim3, usize, usize, usize) -> c_int =
                 function(&hip, c"hipLaunchKernel");
             let mark: extern "C" fn(*const c_char) = function(&roctx, c"roctxMarkA");
+            let arguments = Box::leak(Box::new(0usize)) as *mut usize as usize;
             Some([
                 ("hipGetLastError", Box::new(move || _ = last_error())),
-                ("hipMemcpyAsync", Box::new(move || _ = copy(0, 0, 0, 1, 0))),
+                (
+                    "hipMemcpyAsync",
+                    Box::new(move || _ = copy(ADDRESS, ADDRESS, 1 << 20, 1, ADDRESS)),
+                ),
                 (
                     "hipLaunchKernel",
-                    Box::new(move || _ = launch(8, Dim3([1; 3]), Dim3([1; 3]), 0, 0, 0)),
+                    Box::new(move || {
+                        _ = launch(
+                            ADDRESS,
+                            Dim3([4096, 1, 1]),
+                            Dim3([256, 1, 1]),
+                            arguments,
+                            0,
+                            ADDRESS,
+                        )
+                    }),
                 ),
                 ("roctxMarkA", Box::new(move || mark(c"attention layer".as_ptr()))),
             ])

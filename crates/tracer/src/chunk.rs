@@ -113,7 +113,9 @@ impl Chunk {
             start.write(head.to_word());
             start.add(1).copy_from_nonoverlapping(words.as_ptr(), words.len());
             let text_start = start.add(1 + words.len()).cast::<u8>();
-            text_start.copy_from_nonoverlapping(text.as_ptr(), text.len());
+            if !text.is_empty() {
+                text_start.copy_from_nonoverlapping(text.as_ptr(), text.len());
+            }
         }
         self.used_bytes += 8 + size_of_val(words) + text.len().next_multiple_of(8);
     }

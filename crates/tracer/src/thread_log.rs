@@ -1,6 +1,6 @@
 //! Each thread's own stream of events. Appending takes no lock and shares no cache line.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::ffi::{CStr, c_void};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -34,10 +34,28 @@ pub(crate) struct ThreadLog {
     wanted_until_ns: u64,
 }
 
-/// Gives `None` if a signal handler interrupted this thread's own use of its log.
-#[inline(always)]
-pub(crate) fn with<T>(action: impl FnOnce(&mut ThreadLog) -> T) -> Option<T> {
-    LOG.with(|log| log.try_borrow_mut().ok().map(|mut log| action(&mut log)))
+/// The current thread's log. It cannot be sent to another, and is worth keeping for the length of
+/// a call, since thread-local storage is slow to reach from a shared library.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct LogHandle(&'static RefCell<ThreadLog>);
+
+impl LogHandle {
+    #[inline(always)]
+    pub(crate) fn current() -> Self {
+        // SAFETY: the log is never dropped, so it lasts as long as the one thread that can use it.
+        Self(unsafe { &*LOG.with(|log| &raw const **log) })
+    }
+
+    /// Gives `None` if a signal handler interrupted this thread's own use of its log.
+    #[inline(always)]
+    pub(crate) fn borrow(self) -> Option<RefMut<'static, ThreadLog>> {
+        self.0.try_borrow_mut().ok()
+    }
+}
+
+pub(crate) fn with<T>(action: impl FnOnce(&mut ThreadLog) -> T) {
+    LogHandle::current().borrow().map(|mut log| action(&mut log));
 }
 
 /// In a forked child, which has none of the parent's mappings, starts afresh without unmapping.

@@ -38,7 +38,7 @@ pub fn sample() -> Vec<u8> {
         (0, Tag::ThreadName, 0, b"main"),
         (0, Tag::RangeStart, 0, b"\x05\0\0\0\0\0\0\0load"),
         (0, Tag::Operation, 9, &malloc.to_json()),
-        (10, Tag::Enter, 9, &64u64.to_le_bytes()),
+        (10, Tag::Enter, 9, &[1, 64]),
     ];
     let second: &[Event] = &[
         (0, Tag::Moment, Moment::Mark as u16, "é\"".as_bytes()),

@@ -3,11 +3,12 @@
 use std::ffi::{c_int, c_void};
 
 use wavelens_tracefile::format::Tag;
+use wavelens_tracefile::operation::PackedValues;
 
-use super::signatures::{Effect, MAX_WORDS, Signature};
+use super::signatures::{Effect, Signature};
 use super::{Described, MAX_IDS, RUNTIMES, Runtime, c_text};
 use crate::state;
-use crate::thread_log::{self, ThreadLog};
+use crate::thread_log::{LogHandle, ThreadLog};
 
 const HIP_API_DOMAIN: u32 = 3;
 /// Accepting any other domain would turn on HIP's timing of GPU commands.
@@ -18,8 +19,8 @@ type Phase = unsafe extern "C" fn(u32, *mut c_void);
 /// What follows `hip_api_data_t` in a call's block, on the caller's stack.
 #[repr(C)]
 struct Tail {
-    /// Scratch: whether the entry was stored.
-    entered: u64,
+    /// Scratch: the log that has the call's entry, if it was stored.
+    entered: Option<LogHandle>,
     unused: u64,
     enter: Option<Phase>,
     exit: Option<Phase>,
@@ -47,22 +48,22 @@ impl Call {
         Some(self.block.wrapping_byte_add(self.runtime.data_bytes?).cast())
     }
 
-    /// Returns whether the entry was stored.
+    /// Returns the log, if the entry was stored.
     #[inline(always)]
-    fn enter(&self, log: &mut ThreadLog, arguments: &[u64]) -> bool {
+    fn enter(&self, arguments: &[u8], kernel: Option<u64>) -> Option<LogHandle> {
+        let handle = LogHandle::current();
+        let log = &mut *handle.borrow()?;
         let mut time_ns = log.clock.now_ns();
         if !log.in_window(time_ns) {
-            return false;
+            return None;
         }
         let is_new_operation = log.described.add_operation(self.code);
-        let new_kernel = arguments.first().copied().filter(|&handle| {
-            self.signature.launches() && handle != 0 && log.described.add_kernel(handle)
-        });
+        let new_kernel = kernel.filter(|&kernel| kernel != 0 && log.described.add_kernel(kernel));
         if is_new_operation || new_kernel.is_some() {
             self.describe(log, time_ns, is_new_operation, new_kernel);
             time_ns = log.clock.now_ns();
         }
-        log.append(time_ns, Tag::Enter, self.code, arguments, &[])
+        log.append(time_ns, Tag::Enter, self.code, &[], arguments).then_some(handle)
     }
 
     #[cold]
@@ -103,17 +104,17 @@ pub(super) unsafe extern "C" fn report<const SLOT: usize>(
         return DECLINE;
     }
     let Some(tail) = call.tail() else {
-        thread_log::with(|log| call.enter(log, &[]));
+        call.enter(&[], None);
         return DECLINE;
     };
     // HIP copies the arguments only for a tracer that has an entry function.
     let has_arguments = call.signature.has_arguments();
-    let entered = !has_arguments && thread_log::with(|log| call.enter(log, &[])) == Some(true);
+    let entered = if has_arguments { None } else { call.enter(&[], None) };
     let enter = has_arguments.then_some(enter::<SLOT> as Phase);
     // SAFETY: the block has the layout that `data_bytes` found, and begins with a correlation id.
     unsafe {
         block.cast::<u64>().write(0);
-        tail.write(Tail { entered: entered.into(), unused: 0, enter, exit: Some(exit::<SLOT>) });
+        tail.write(Tail { entered, unused: 0, enter, exit: Some(exit::<SLOT>) });
     }
     0
 }
@@ -121,11 +122,11 @@ pub(super) unsafe extern "C" fn report<const SLOT: usize>(
 unsafe extern "C" fn enter<const SLOT: usize>(id: u32, block: *mut c_void) {
     let Some(call) = Call::new(SLOT, id, block) else { return };
     let Some(tail) = call.tail() else { return };
-    let mut words = [0; MAX_WORDS];
+    let mut arguments = PackedValues::default();
     // SAFETY: HIP has filled in the arguments, and `report` the tail.
     unsafe {
-        let arguments = call.signature.read_arguments(block, &mut words);
-        (*tail).entered = (thread_log::with(|log| call.enter(log, arguments)) == Some(true)).into();
+        let kernel = call.signature.read_arguments(block, &mut arguments);
+        (*tail).entered = call.enter(arguments.bytes(), kernel);
     }
 }
 
@@ -133,14 +134,11 @@ unsafe extern "C" fn enter<const SLOT: usize>(id: u32, block: *mut c_void) {
 unsafe extern "C" fn exit<const SLOT: usize>(id: u32, block: *mut c_void) {
     let Some(call) = Call::new(SLOT, id, block) else { return };
     // SAFETY: `report` has filled in the tail.
-    if call.tail().is_none_or(|tail| unsafe { (*tail).entered } == 0) {
-        return;
-    }
-    let mut words = [0; 2];
+    let entered = call.tail().and_then(|tail| unsafe { (*tail).entered });
+    let Some(mut log) = entered.and_then(LogHandle::borrow) else { return };
+    let mut results = PackedValues::default();
     // SAFETY: a call with results has arguments, which are still in the block.
-    let results = unsafe { call.signature.read_results(block, &mut words) };
-    thread_log::with(|log| {
-        let time_ns = log.clock.now_ns();
-        log.append(time_ns, Tag::Exit, call.code, results, &[])
-    });
+    unsafe { call.signature.read_results(block, &mut results) };
+    let time_ns = log.clock.now_ns();
+    log.append(time_ns, Tag::Exit, call.code, &[], results.bytes());
 }

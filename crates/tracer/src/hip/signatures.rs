@@ -2,12 +2,9 @@
 
 use std::ffi::c_void;
 
-use wavelens_tracefile::operation::{Operation, Parameter};
+use wavelens_tracefile::operation::{Operation, PackedValues, Parameter};
 
 use super::layouts::{Field, Type, fields_of};
-
-/// The most words that a call's arguments take.
-pub(super) const MAX_WORDS: usize = 13;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -24,8 +21,8 @@ pub(super) struct Signature {
     name: String,
     pub(super) effect: Effect,
     fields: Vec<Field>,
-    /// The offset and size of each word to store.
-    reads: Vec<(u8, u8)>,
+    /// For each value to store, its offset and the bits of the word there that are its own.
+    reads: Vec<(u8, u64)>,
     /// The offsets of the pointers through which the call stores a word.
     results: Vec<u8>,
 }
@@ -39,11 +36,13 @@ impl Signature {
             _ if name.ends_with("Unload") || name == "hipDeviceReset" => Effect::FreesKernels,
             _ => Effect::None,
         };
-        let words_of = |&(_, kind, offset): &Field| {
-            let (bytes, ..) = kind.shape();
-            (0..bytes).step_by(8).map(move |done| (offset + done, (bytes - done).min(8)))
+        let values_of = |&(_, kind, offset): &Field| {
+            let (bytes, _, notation) = kind.shape();
+            let count = notation.value_count();
+            let size = bytes / count;
+            (0..count).map(move |index| (offset + index * size, u64::MAX >> (64 - 8 * size)))
         };
-        let reads = fields.iter().flat_map(words_of).collect();
+        let reads = fields.iter().flat_map(values_of).collect();
         let results = fields.iter().filter(|it| it.1.pointee().is_some()).map(|it| it.2).collect();
         Self { name, effect, fields, reads, results }
     }
@@ -51,11 +50,6 @@ impl Signature {
     #[inline]
     pub(super) fn has_arguments(&self) -> bool {
         !self.reads.is_empty()
-    }
-
-    #[inline]
-    pub(super) fn launches(&self) -> bool {
-        matches!(self.effect, Effect::LaunchesStub | Effect::LaunchesFromModule)
     }
 
     pub(super) fn operation(&self, entry_only: bool) -> Operation {
@@ -74,50 +68,39 @@ impl Signature {
         }
     }
 
+    /// Returns the handle of the kernel that the call launches.
+    ///
     /// # Safety
     /// `block` must hold the arguments of a call of this function.
-    #[inline]
-    pub(super) unsafe fn read_arguments<'a>(
+    #[inline(always)]
+    pub(super) unsafe fn read_arguments(
         &self,
         block: *const c_void,
-        words: &'a mut [u64; MAX_WORDS],
-    ) -> &'a [u64] {
-        for (word, &(offset, bytes)) in words.iter_mut().zip(&self.reads) {
-            // SAFETY: the field is there. The padding beside a short one is never read.
-            *word = unsafe {
-                let field = block.byte_add(offset.into());
-                match bytes {
-                    8 => field.cast::<u64>().read_unaligned(),
-                    4 => field.cast::<u32>().read_unaligned().into(),
-                    2 => field.cast::<u16>().read_unaligned().into(),
-                    _ => field.cast::<u8>().read().into(),
-                }
-            };
-        }
-        &words[..self.reads.len()]
+        values: &mut PackedValues,
+    ) -> Option<u64> {
+        // SAFETY: the field is there, and the block goes on well past the last one.
+        let value = |&(offset, mask): &(u8, u64)| unsafe {
+            block.byte_add(offset.into()).cast::<u64>().read_unaligned() & mask
+        };
+        values.extend(self.reads.iter().map(value));
+        let launches = matches!(self.effect, Effect::LaunchesStub | Effect::LaunchesFromModule);
+        self.reads.first().filter(|_| launches).map(value)
     }
 
     /// Stops at the first null pointer.
     ///
     /// # Safety
     /// As for `read_arguments`, and the call must not have returned yet.
-    #[inline]
-    pub(super) unsafe fn read_results<'a>(
-        &self,
-        block: *const c_void,
-        words: &'a mut [u64; 2],
-    ) -> &'a [u64] {
-        let mut count = 0;
-        for (word, &offset) in words.iter_mut().zip(&self.results) {
+    #[inline(always)]
+    pub(super) unsafe fn read_results(&self, block: *const c_void, values: &mut PackedValues) {
+        for &offset in &self.results {
             // SAFETY: the field is there.
             let pointer = unsafe { block.byte_add(offset.into()).cast::<*const u64>().read() };
             if pointer.is_null() {
                 break;
             }
             // SAFETY: the program gave this pointer to HIP for it to write through.
-            *word = unsafe { pointer.read_unaligned() };
-            count += 1;
+            values.extend([unsafe { pointer.read_unaligned() }]);
         }
-        &words[..count]
     }
 }

@@ -7,11 +7,12 @@ use std::ffi::c_char;
 use wavelens_tracefile::format::{Moment, Tag};
 
 use crate::hip::c_text;
-use crate::{clock, state, thread_log};
+use crate::thread_log::LogHandle;
+use crate::{clock, state};
 
 pub(super) unsafe fn moment(moment: Moment, message: *const c_char) {
     let hidden_by_pause = matches!(moment, Moment::Mark | Moment::GetThreadId);
-    if if hidden_by_pause { state::is_recording() } else { state::is_started() } {
+    if state::is_recording() || (state::is_started() && !hidden_by_pause) {
         // SAFETY: the caller's promise.
         record(Tag::Moment, moment as usize, &[], unsafe { c_text(message) });
     }
@@ -47,10 +48,11 @@ pub(super) fn stop(library: usize, range_id: u64) {
 
 #[inline(always)]
 fn record(tag: Tag, code: usize, words: &[u64], text: &[u8]) {
-    thread_log::with(|log| {
-        // A start and its stop may be on two threads, and only the real clock orders those exactly.
-        let crosses_threads = matches!(tag, Tag::RangeStart | Tag::RangeStop);
-        let time_ns = if crosses_threads { clock::boot_ns() } else { log.clock.now_ns() };
-        log.in_window(time_ns) && log.append(time_ns, tag, code as u16, words, text)
-    });
+    let Some(mut log) = LogHandle::current().borrow() else { return };
+    // A start and its stop may be on two threads, and only the real clock orders those exactly.
+    let crosses_threads = matches!(tag, Tag::RangeStart | Tag::RangeStop);
+    let time_ns = if crosses_threads { clock::boot_ns() } else { log.clock.now_ns() };
+    if log.in_window(time_ns) {
+        log.append(time_ns, tag, code as u16, words, text);
+    }
 }
