@@ -17,7 +17,8 @@
 //! - [`Decoder`] streams borrowed [`Record`]s, so memory follows the waves in flight. No input
 //!   makes it panic or hang.
 //! - [`Code`] supplies the program, from which instructions get their addresses.
-//! - [`tokens`] gives the raw tokens.
+//! - [`Scanner`] finds dispatches in a live stream, and cuts them out.
+//! - [`tokens`] gives the raw tokens, and [`write`](mod@write) makes traces.
 
 mod decoder;
 mod header;
@@ -28,6 +29,7 @@ mod stitch;
 pub mod tokens;
 mod wave;
 mod waves;
+pub mod write;
 
 pub use decoder::{Decoder, Options, Timing};
 pub use header::{Error, Family, Header};
@@ -36,7 +38,7 @@ pub use record::{
     Warning,
 };
 pub use registers::code_map::CodeRange;
-pub use scan::announced_code;
+pub use scan::{Scanner, announced_code};
 pub use stitch::{Code, Line, NoCode, branch_target, classify};
 pub use wave::{Category, Instruction, Launch, Pc, Place, State, StateSpan, Wave};
 pub use waves::MAX_WAVE_INSTRUCTIONS;

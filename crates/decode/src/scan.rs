@@ -1,8 +1,10 @@
 //! Follows a trace's registers without decoding its waves.
 
-use crate::registers::Registers;
-use crate::tokens::Tokens;
-use crate::{CodeRange, Header};
+use crate::registers::{Effect, Queue, Registers, address};
+use crate::tokens::mi400::Recency;
+use crate::tokens::{Field, Kind, Token, Tokens};
+use crate::write::TraceWriter;
+use crate::{CodeRange, Dispatch, Error, Event, EventKind, Family, Header, Record};
 
 /// The code objects that `trace` announces as loaded from its start.
 ///
@@ -10,9 +12,127 @@ use crate::{CodeRange, Header};
 /// files of a capture do. Pass the result to the decoder as [`Options::known_code`](crate::Options).
 /// Announcements come early, so the first megabyte of a large trace is enough.
 pub fn announced_code(trace: &[u8]) -> Vec<CodeRange> {
-    let Ok(header) = Header::read(trace) else { return Vec::new() };
-    let mut registers = Registers::new(header);
-    registers.instrumentation.enabled = true;
-    Tokens::new(trace, header.family, true).for_each(|token| _ = registers.follow(&token));
-    registers.code().loaded_from_start().collect()
+    let Ok(mut scanner) = Scanner::new(trace) else { return Vec::new() };
+    scanner.registers.instrumentation.enabled = true;
+    scanner.scan(trace, &mut |_, _| {});
+    scanner.registers.code().loaded_from_start().collect()
+}
+
+/// The state of a live stream between two of its chunks.
+///
+/// The first chunk starts with the header, and each later one on a token boundary. A clone made
+/// before a chunk is scanned can [`cut`](Self::cut) dispatches out of that chunk.
+#[derive(Clone, Debug)]
+pub struct Scanner {
+    header: Header,
+    header_bytes: [u8; Header::BYTES],
+    at_start: bool,
+    registers: Registers,
+    recency: Recency,
+}
+
+impl Scanner {
+    /// The state before `first_chunk`, of which only the header is read.
+    pub fn new(first_chunk: &[u8]) -> Result<Scanner, Error> {
+        let header = Header::read(first_chunk)?;
+        Ok(Scanner {
+            header,
+            header_bytes: first_chunk.first_chunk().copied().unwrap_or_default(),
+            at_start: true,
+            registers: Registers::new(header),
+            recency: Recency::NEW,
+        })
+    }
+
+    /// The stream's header.
+    pub fn header(&self) -> Header {
+        self.header
+    }
+
+    /// Reports each dispatch and queue event of the next chunk, with its byte offset there and a
+    /// time of 0.
+    pub fn scan(&mut self, chunk: &[u8], sink: &mut dyn FnMut(usize, Record<'static>)) {
+        for token in self.tokens(chunk) {
+            let record = match self.follow(&token) {
+                Some(Effect::Dispatch(dispatch)) => {
+                    Record::Dispatch(Dispatch { time: 0, ..dispatch })
+                }
+                Some(Effect::Event(Event {
+                    kind: EventKind::CodeObjectLoad | EventKind::CodeObjectUnload,
+                    ..
+                })) => continue,
+                Some(Effect::Event(event)) => Record::Event(Event { time: 0, ..event }),
+                _ => continue,
+            };
+            sink(token.bit_offset / 8, record);
+        }
+    }
+
+    /// Makes a whole trace of the bytes `begin..end` of the next chunk. They follow the header, and
+    /// tokens that recreate the state at `begin`. Offsets past the chunk count as its end.
+    pub fn cut(mut self, chunk: &[u8], begin: usize, end: usize) -> Vec<u8> {
+        let skips_header = self.at_start && self.header.family == Family::Gfx9;
+        let end = end.min(chunk.len());
+        let begin = begin.max(if skips_header { Header::BYTES } else { 0 }).min(end);
+
+        let mut tokens = self.tokens(chunk).peekable();
+        while let Some(token) = tokens.next_if(|token| token.bit_offset < 8 * begin) {
+            self.follow(&token);
+        }
+        let mut trace = self.prologue();
+        let cut_start = trace.len();
+        trace.extend_from_slice(&chunk[begin..end]);
+
+        // Before MI400 a token can start in the middle of the byte that its offset names. Half a
+        // byte of zeros is a NOP.
+        let mut starts = tokens.map(|token| token.bit_offset).peekable();
+        if starts.peek() == Some(&(8 * begin + 4)) && begin < end {
+            trace[cut_start] &= 0xf0;
+        }
+        if starts.find(|&start| start >= 8 * end) == Some(8 * end + 4) {
+            trace.push(chunk[end] & 0x0f);
+        }
+        trace
+    }
+
+    fn tokens<'a>(&mut self, chunk: &'a [u8]) -> Tokens<'a> {
+        Tokens::new(chunk, self.header.family, std::mem::take(&mut self.at_start))
+    }
+
+    #[inline]
+    fn follow(&mut self, token: &Token) -> Option<Effect> {
+        if self.header.family == Family::Mi400 {
+            self.recency.follow(token.layout, token.word);
+        }
+        self.registers.follow(token)
+    }
+
+    fn prologue(&self) -> Vec<u8> {
+        let Registers { program, packet, workgroup_size, resources, instrumentation, .. } =
+            &self.registers;
+        let mut writer = TraceWriter::after(self.header.family, &self.header_bytes);
+        for queue in Queue::all() {
+            for (register, values) in
+                [(address::PROGRAM_LOW, program), (address::PACKET_LOW, packet)]
+            {
+                if values[queue.index()] != 0 {
+                    writer.write_pair(queue, register, values[queue.index()]);
+                }
+            }
+        }
+        let sizes = (address::THREADS_X..).zip(workgroup_size);
+        let resources = [address::RSRC1, address::RSRC2, address::RSRC3].into_iter().zip(resources);
+        for (register, &data) in sizes.chain(resources) {
+            writer.write_register(Queue::default(), register, data);
+        }
+        if instrumentation.enabled {
+            writer.instrument([]);
+            instrumentation.code.loaded().for_each(|range| _ = writer.load_code(range, true));
+        }
+        // No wave exists yet, so these do nothing but refill MI400's recency list.
+        for slot in self.recency.slots_oldest_first() {
+            writer.token(Kind::Inst, &[(Field::Slot, slot.into()), (Field::Opcode, 10)]);
+        }
+        writer.take_bytes()
+    }
 }

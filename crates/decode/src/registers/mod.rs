@@ -30,6 +30,9 @@ pub(crate) const PARTIAL_FLUSH: u64 = 0x07;
 /// The `type` of the REG_INIT token that carries the dispatch initiator.
 pub(crate) const INIT_DISPATCH: u64 = 2;
 
+/// The `type` of a gfx9 REG token that writes a USERDATA register.
+pub(crate) const USERDATA_CLASS: u64 = 3;
+
 /// The hardware that a queue runs on.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Queue {

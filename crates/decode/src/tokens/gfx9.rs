@@ -48,6 +48,7 @@ pub(crate) static FORMAT: Format = Format::new(&[
     MISC,
     token(Kind::Timestamp, "0001", 8).with(&[(Value, 16, 63)]),
     token(Kind::Reg, "0010", 8).with(QUEUE).with(&[
+        (Type, 10, 12),
         (Write, 15, 15),
         (Address, 16, 31),
         (Data, 32, 63),

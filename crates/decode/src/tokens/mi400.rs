@@ -76,6 +76,23 @@ impl Recency {
         }
     }
 
+    /// Follows any MI400 token. For a VALU token, returns its slot and its time delta.
+    #[inline]
+    pub fn follow(&mut self, layout: &Layout, word: u64) -> Option<(u8, u8)> {
+        let get = |field| layout.field(field).of(word);
+        if layout.kind == Kind::Inst {
+            self.observe(get(Slot) as u8, get(Opcode));
+        }
+        (layout.kind == Kind::Valu).then(|| {
+            let (rank, delta) = rank_and_delta(get(Index));
+            (self.take(rank), delta)
+        })
+    }
+
+    pub fn slots_oldest_first(self) -> impl Iterator<Item = u8> {
+        self.0.to_le_bytes().into_iter().take(5).rev().filter(|&entry| entry != Self::EMPTY)
+    }
+
     pub fn rank_of(self, slot: u8) -> Option<u8> {
         // Entries are below 0x80, so adding 0x7f carries into bit 7 of all but the equal ones.
         let differences = self.0 ^ (u64::from(slot) * Self::EACH_BYTE);

@@ -1,7 +1,7 @@
 //! Cuts a stream of gfx10 or later into tokens and keeps its clock.
 
 use super::layout::{Format, Layout};
-use super::mi400::{Recency, rank_and_delta};
+use super::mi400::Recency;
 use super::{Field, Kind, Token, bytes_at, format, leading_padding};
 use crate::Family;
 
@@ -88,13 +88,11 @@ impl<'a> RdnaReader<'a> {
                     self.clock = self.clock.max((self.clock + cycles as i64).min(CLOCK_LIMIT));
                 }
             }
-            Kind::Valu if self.family == Family::Mi400 => {
-                let (rank, delta) = rank_and_delta(token.get(Field::Index));
-                token.implied_slot = Some(self.recency.take(rank));
-                self.clock += i64::from(delta);
-            }
-            Kind::Inst if self.family == Family::Mi400 => {
-                self.recency.observe(token.byte(Field::Slot), token.get(Field::Opcode));
+            Kind::Valu | Kind::Inst if self.family == Family::Mi400 => {
+                if let Some((slot, delta)) = self.recency.follow(token.layout, token.word) {
+                    token.implied_slot = Some(slot);
+                    self.clock += i64::from(delta);
+                }
             }
             Kind::WaveStartExt => self.extending = self.family >= Family::Gfx12,
             _ => {}
