@@ -21,6 +21,8 @@ pub enum IssueKind {
     Empty,
     /// There is code, but some instructions could not be matched to it.
     Unmatched,
+    /// A trace has a good header and no record.
+    Blank,
     /// A file other than one with waves could not be read.
     Unreadable,
     /// There is no code to match instructions to.
@@ -48,6 +50,7 @@ impl IssueKind {
             Self::MissingWaves => "missing_waves",
             Self::Empty => "empty",
             Self::Unmatched => "unmatched",
+            Self::Blank => "blank",
             Self::Unreadable => "unreadable",
             Self::NoCode => "no_code",
             Self::Disassembly => "disassembly",
@@ -90,6 +93,7 @@ impl IssueKind {
                 "Keep the *_code_object_id_*.out files, the stats CSV or code.json with the .att \
                  files, or pass --code-object FILE[@ADDRESS]."
             }
+            Self::Blank => "Either that engine was idle, or the file was cut off or never filled.",
             Self::ContextSwitches => "Capture on an idle GPU.",
             Self::NoCounterSamples => {
                 "--att-perfcounters takes only SQ counters, and only on gfx9."

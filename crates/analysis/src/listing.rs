@@ -49,6 +49,9 @@ pub struct Symbol {
     pub mangled: Arc<str>,
     /// Its demangled name, if it has one.
     pub demangled: Option<Arc<str>>,
+    /// False for assembly with no `.size` directive, which is taken to run up to the next symbol.
+    /// rocprofv3 does not see such a symbol.
+    pub has_size: bool,
     /// Its part of [`Listing::rows`].
     pub rows: Range<usize>,
 }

@@ -23,30 +23,44 @@ impl Exit {
         capture: &Capture,
         dispatches: impl IntoIterator<Item = &'a Dispatch>,
     ) -> Exit {
-        let (mut health, mut has_result) = (capture.health().clone(), false);
-        for profile in dispatches.into_iter().map(Dispatch::profile) {
-            health.merge(profile.health.clone());
-            has_result |= !profile.kernels.is_empty();
+        match judge(capture, dispatches) {
+            Ok(exit) => exit,
+            Err((exit, reason)) => {
+                say(&format!("{}{reason}", if exit == Exit::Error { "error: " } else { "" }));
+                exit
+            }
         }
-        let first = |kinds: &[IssueKind]| {
-            let issue = health.issues().iter().find(|issue| kinds.contains(&issue.kind))?;
-            let file = issue.files.first().map(|file| format!("{}: ", file.display()));
-            Some(format!("{}{}", file.unwrap_or_default(), issue.message))
-        };
-        use IssueKind::{Damaged, Empty, MissingWaves, Unreadable, UnreadableTrace};
-        let (exit, reason) = if has_result {
-            let Some(cause) = first(&[UnreadableTrace, Damaged, Unreadable]) else {
-                return Exit::Result;
-            };
-            (Exit::FileLost, format!("not everything could be read: {cause}"))
-        } else if health.has(Empty) && !health.has(UnreadableTrace) {
-            (Exit::NoInstructions, "the capture holds no instructions".to_owned())
-        } else {
-            let cause = first(&[UnreadableTrace, MissingWaves, Unreadable]).unwrap_or_default();
-            (Exit::Error, format!("error: no result: {cause}"))
-        };
-        say(&reason);
-        exit
+    }
+}
+
+/// Fails if nothing of a capture could be read, so that no output is made of it.
+pub(crate) fn ensure_readable(capture: &Capture) -> anyhow::Result<()> {
+    match judge(capture, capture.dispatches()) {
+        Err((Exit::Error, reason)) => anyhow::bail!(reason),
+        _ => Ok(()),
+    }
+}
+
+fn judge<'a>(
+    capture: &Capture,
+    dispatches: impl IntoIterator<Item = &'a Dispatch>,
+) -> Result<Exit, (Exit, String)> {
+    use IssueKind::{Damaged, Empty, MissingWaves, Unreadable, UnreadableTrace};
+    let (mut health, mut has_result) = (capture.health().clone(), false);
+    for profile in dispatches.into_iter().map(Dispatch::profile) {
+        health.merge(profile.health.clone());
+        has_result |= !profile.kernels.is_empty();
+    }
+    let first =
+        |kinds: &[IssueKind]| health.issues().iter().find(|issue| kinds.contains(&issue.kind));
+    if has_result {
+        let lost = |issue| Err((Exit::FileLost, format!("not everything could be read: {issue}")));
+        first(&[UnreadableTrace, Damaged, Unreadable]).map_or(Ok(Exit::Result), lost)
+    } else if health.has(Empty) && !health.has(UnreadableTrace) {
+        Err((Exit::NoInstructions, "the capture holds no instructions".to_owned()))
+    } else {
+        let cause = first(&[UnreadableTrace, MissingWaves, Unreadable]);
+        Err((Exit::Error, cause.map(ToString::to_string).unwrap_or_default()))
     }
 }
 

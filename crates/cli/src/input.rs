@@ -8,7 +8,7 @@ use wavelens_analysis::decode::{Pc, Timing};
 use wavelens_analysis::{Capture, Dispatch, ExtraCode, KernelProfile, OpenOptions, Progress};
 use wavelens_output::text::short_name;
 
-use crate::progress;
+use crate::{exit, progress};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CaptureArgs {
@@ -64,6 +64,13 @@ impl ReadArgs {
         if !self.dispatch.is_empty() {
             capture
                 .retain(|dispatch| dispatch.number().is_some_and(|id| self.dispatch.contains(&id)));
+        }
+        if self.timing != Timing::default()
+            && capture.dispatches().iter().any(|dispatch| dispatch.timing().is_none())
+        {
+            exit::say(
+                "warning: --timing applies only to .att files; JSON and CSV keep their writer's timing",
+            );
         }
         Ok((capture, options.progress))
     }

@@ -2,13 +2,14 @@
 
 use std::{io, thread};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 /// From now on, a signal to stop first discards what `wavelens_output::whole` has not finished.
 pub(crate) fn discard_outputs_on_signal() -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    // Handling SIGHUP would undo `nohup`.
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
     thread::Builder::new().spawn(move || {
         for signal in &mut signals {
             wavelens_output::whole::discard_unfinished(|| _ = emulate_default_handler(signal));

@@ -19,14 +19,12 @@ pub fn title(dispatch: &Dispatch) -> String {
         Origin::Json => "JSON",
         _ => "saved totals only",
     };
-    let (location, here) = (dispatch.location(), std::env::current_dir().unwrap_or_default());
-    let location = location
-        .strip_prefix(here)
-        .ok()
-        .filter(|path| path.file_name().is_some())
-        .unwrap_or(&location);
     let gpu = text::gpu(dispatch).map(|gpu| format!(" on {gpu}")).unwrap_or_default();
-    format!("== {}{gpu}, from {origin}: {}", text::dispatch_label(dispatch), location.display())
+    format!(
+        "== {}{gpu}, from {origin}: {}",
+        text::dispatch_label(dispatch),
+        text::location(dispatch)
+    )
 }
 
 /// How much of a kernel the figures cover.

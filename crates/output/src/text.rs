@@ -74,10 +74,10 @@ pub fn short_name(name: &str, width: usize) -> String {
     }
     let name = name.strip_prefix("void ").unwrap_or(name).replace("(anonymous namespace)::", "");
     let name = without_parameters(&name);
-    let folded = (0..=8).rev().map(|depth| fold_templates(name, depth));
+    let folded = (1..=8).rev().map(|depth| fold_templates(name, depth));
     let mut candidates = std::iter::once(name.to_owned()).chain(folded);
     let fitting = candidates.find(|candidate| candidate.width() <= width);
-    fitting.unwrap_or_else(|| cut(&fold_templates(name, 0), width).into_owned())
+    fitting.unwrap_or_else(|| cut(&fold_templates(name, 1), width).into_owned())
 }
 
 fn without_parameters(name: &str) -> &str {
@@ -89,16 +89,16 @@ fn without_parameters(name: &str) -> &str {
     opening.filter(|(at, c)| *c == '(' && *at > 0).map_or(name, |(at, _)| &name[..at])
 }
 
-/// Keeps template arguments down to `kept_depth`, without their namespaces.
+/// Keeps what is in brackets down to `kept_depth`, without their namespaces.
 fn fold_templates(name: &str, kept_depth: usize) -> String {
     let (mut short, mut depth) = (String::new(), 0usize);
     for c in name.chars() {
-        if c == '>' {
+        if matches!(c, '>' | ')') {
             depth = depth.saturating_sub(1);
         }
         if depth <= kept_depth {
             short.push(c);
-            if c == '<' && depth == kept_depth {
+            if matches!(c, '<' | '(') && depth == kept_depth {
                 short.push('…');
             }
             if let Some(before) = short.strip_suffix("::").filter(|_| depth > 0) {
@@ -106,7 +106,7 @@ fn fold_templates(name: &str, kept_depth: usize) -> String {
                 short.truncate(if outer.len() < before.len() { outer.len() } else { short.len() });
             }
         }
-        depth += usize::from(c == '<');
+        depth += usize::from(matches!(c, '<' | '('));
     }
     short
 }
@@ -126,6 +126,17 @@ pub fn dispatch_label(dispatch: &Dispatch) -> String {
     let named =
         || dispatch.location().file_name().unwrap_or_default().to_string_lossy().into_owned();
     dispatch.number().map_or_else(named, |number| format!("dispatch {number}"))
+}
+
+/// Where its files are, from the working directory if they are under it.
+pub fn location(dispatch: &Dispatch) -> String {
+    let (location, here) = (dispatch.location(), std::env::current_dir().unwrap_or_default());
+    let location = location
+        .strip_prefix(here)
+        .ok()
+        .filter(|path| path.file_name().is_some())
+        .unwrap_or(&location);
+    location.display().to_string()
 }
 
 /// The GPU, or else its generation.

@@ -42,17 +42,35 @@ pub(super) fn stream(
     let Some(trace) = health.keep(map(file).map_err(|cause| unreadable(cause.to_string()))) else {
         return health;
     };
-    let mut decoder = Decoder::new(options);
+    let (mut decoder, mut running_waves, mut is_blank) = (Decoder::new(options), 0, true);
     let decoded = progress.during(decoder.bytes_read(), trace.len() as u64, || {
         decoder.decode(&trace, code, &mut |record| {
-            if let Record::Warning(warning) = record
-                && let Some(issue) = issue_of(warning)
-            {
-                health.add(issue.in_file(file));
+            match record {
+                Record::Warning(warning) => {
+                    issue_of(warning).into_iter().for_each(|issue| health.add(issue.in_file(file)))
+                }
+                Record::Occupancy(changes) => {
+                    running_waves +=
+                        changes.iter().map(|change| if change.start { 1 } else { -1 }).sum::<i64>()
+                }
+                _ => {}
             }
+            is_blank &= matches!(record, Record::Warning(_));
             sink(record);
         })
     });
+    // Even an engine that ran no wave records the loading of code, or its clocks.
+    if is_blank && decoded.is_ok() {
+        health.add(
+            Issue::new(IssueKind::Blank, "nothing was recorded after the header").in_file(file),
+        );
+    }
+    // The cut may fall between two traced waves, while only other compute units are busy.
+    if running_waves > 0 && !health.has(IssueKind::DataLost) {
+        issue_of(Warning::WaveIncomplete)
+            .into_iter()
+            .for_each(|issue| health.add(issue.in_file(file)));
+    }
     health.keep(decoded.map_err(|error| match error {
         wavelens_decode::Error::TooShort { .. } => unreadable(error.to_string()),
         _ => unreadable(error.to_string()).advise(

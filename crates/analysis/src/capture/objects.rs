@@ -110,6 +110,7 @@ impl Object {
             pc: Pc::new(self.id, symbol.address),
             mangled: symbol.name.as_str().into(),
             demangled: symbol.demangled_name().map(Arc::from),
+            has_size: symbol.size > 0,
             rows: 0..0,
         });
         Disassembly {

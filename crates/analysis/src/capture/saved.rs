@@ -87,6 +87,7 @@ fn block<'a>(rows: &'a [SavedRow], sources: &mut FxHashMap<&'a str, Source>) -> 
         pc: rows[0].pc,
         mangled: mangled.into(),
         demangled: Some(&*rows[0].source).filter(|name| !name.is_empty()).map(Arc::from),
+        has_size: true,
         rows: 0..0,
     });
     let code = &rows[usize::from(symbol.is_some())..];

@@ -16,7 +16,7 @@ pub(super) fn add_issues(dispatch: &Dispatch, profile: &mut Profile) {
             .iter()
             .any(|kind| health.has(*kind));
         if !(lost || (engines.is_empty() && health.lacks_a_file())) {
-            health.add(empty_issue(dispatch, engines));
+            health.add(empty_issue(dispatch, engines, health.is_partial()));
         }
         return;
     }
@@ -48,16 +48,25 @@ pub(crate) fn unmatched_issue(listing: &Listing) -> Issue {
     }
 }
 
-fn empty_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
-    let empty = |message: &str| {
-        Issue::new(IssueKind::Empty, format_args!("the capture is empty: {message}"))
-    };
+fn empty_issue(dispatch: &Dispatch, engines: &[EngineSummary], is_partial: bool) -> Issue {
     if engines.is_empty() {
         return empty("its totals count no instruction").advise(
             "Most likely no wave ran on the compute unit of --att-target-cu. The .att files or \
              occupancy.json would tell where waves did run.",
         );
     }
+    if is_partial && engines.iter().all(|engine| engine.counts.waves == 0) {
+        return empty("no wave starts on the traced compute unit in the part that was kept");
+    }
+    misplaced_issue(dispatch, engines)
+}
+
+fn empty(message: &str) -> Issue {
+    Issue::new(IssueKind::Empty, format_args!("the capture is empty: {message}"))
+}
+
+/// Compares where waves ran with where instructions were traced.
+fn misplaced_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
     let starts = engines.iter().flat_map(|engine| {
         engine.wave_starts.iter().map(move |(place, count)| (engine, *place, *count))
     });

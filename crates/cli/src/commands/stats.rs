@@ -80,7 +80,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
     }
     let capture = args.capture.profile()?;
-    let selected = args.filter.select(&capture)?;
+    exit::ensure_readable(&capture)?;
+    let mut selected = args.filter.select(&capture)?;
+    for (_, kernels) in &mut selected {
+        kernels.sort_by_key(|kernel| Reverse(args.sort_key().rank(&kernel.total, &kernel.total)));
+    }
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
     let (selected, left_out) = args.narrow(selected)?;
 

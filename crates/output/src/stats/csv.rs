@@ -56,7 +56,7 @@ fn write_stats_rows(
     };
     let mut next = 0;
     while next < listing.rows().len() {
-        let symbol = listing.symbol_of(RowId::new(next));
+        let symbol = listing.symbol_of(RowId::new(next)).filter(|symbol| symbol.has_size);
         let rows = symbol.map_or(next..next + 1, |symbol| symbol.rows.clone());
         next = rows.end;
         if costs[rows.clone()].iter().all(|cost| cost.hits == 0) {

@@ -1,5 +1,6 @@
 //! The profile for people.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use wavelens_analysis::{
@@ -180,7 +181,10 @@ fn write_kernels(page: &mut Page<'_>, stats: &Stats<'_>) -> io::Result<()> {
             .flat_map(|each| each.kernels.iter().map(|(kernel, _)| (each.dispatch, *kernel)))
     };
     let whole: Cost = kernels().map(|(_, kernel)| kernel.total).sum();
-    let about = [Figure("waves"), Figure("dispatch"), Label(""), Name("kernel")];
+    let about = [Figure("waves"), Figure("dispatch"), Label(""), Name("kernel"), Text("capture")];
+    let mut numbers = BTreeSet::new();
+    let is_ambiguous =
+        !dispatches().all(|each| each.number().is_some_and(|number| numbers.insert(number)));
     let mut table = Table::new(COST_COLUMNS.into_iter().chain(about));
     for (dispatch, kernel) in kernels() {
         let profile = dispatch.profile();
@@ -189,6 +193,7 @@ fn write_kernels(page: &mut Page<'_>, stats: &Stats<'_>) -> io::Result<()> {
             dispatch.number().map_or("?".into(), |number| number.to_string()),
             if profile.health.is_partial() { "[PARTIAL]".into() } else { String::new() },
             kernel.name.to_string(),
+            if is_ambiguous { text::location(dispatch) } else { String::new() },
         ];
         table.push(cost_cells(&kernel.total, &whole, profile).into_iter().chain(about));
     }

@@ -33,7 +33,8 @@ pub(in crate::capture) fn read(file: &Path) -> Result<SavedListing, Issue> {
     let content: CodeFile = text::read_json(file)?;
     let (funcmaps, code) = (content.funcmaps(), content.code);
     // rocprofv3 can give one number to two rows. Such a number names no address.
-    let mut pc_of_line = vec![None; code.len()];
+    // Outside any symbol it counts from 1.
+    let mut pc_of_line = vec![None; code.len() + 1];
     for CodeRow { line, row, .. } in &code {
         if let Some(pc) = pc_of_line.get_mut(*line) {
             *pc = Some(if pc.is_some() || row.label().is_some() { Pc::UNKNOWN } else { row.pc });

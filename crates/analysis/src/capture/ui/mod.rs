@@ -81,7 +81,6 @@ impl UiFolder {
         let running = activity.map(|all| all.stream(engine, listing, sink)).unwrap_or_default();
         health.merge(samples::stream(&self.path, self.index(), engine, sink));
 
-        let mut cut_short = false;
         // A few files at a time keep every thread busy and memory bounded.
         for files in self.wave_files(engine).chunks(4 * parallel::threads()) {
             for parsed in
@@ -90,11 +89,12 @@ impl UiFolder {
                 let Some(parsed) = health.keep(parsed) else { continue };
                 let mut wave = parsed.wave();
                 wave.complete = running.get(&wave.place).is_none_or(|start| wave.end <= *start);
-                cut_short |= !wave.complete;
+
                 sink(Record::Wave(&wave));
             }
         }
         let lost = activity.is_some_and(|all| all.lost_packets(engine));
+        let cut_short = !running.is_empty() && !lost;
         for (warning, seen) in [(Warning::WaveIncomplete, cut_short), (Warning::DataLost, lost)] {
             if let Some(issue) = att::issue_of(warning).filter(|_| seen) {
                 sink(Record::Warning(warning));

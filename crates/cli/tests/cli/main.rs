@@ -1,0 +1,7 @@
+//! Runs the command as a user does.
+
+mod corpus;
+mod kept;
+mod options;
+mod support;
+mod trouble;
