@@ -1,9 +1,12 @@
-//! Finds what tests need from outside the checkout.
+//! Makes traces and code objects for tests, and finds what they need from outside the checkout.
 //!
 //! A test whose input is absent skips with a message. With `WAVELENS_REQUIRE_ALL=1`, as in CI, it
 //! fails instead.
 
 pub mod kernels;
+pub mod listing;
+pub mod random;
+pub mod simulate;
 
 use std::env;
 use std::io::Write;

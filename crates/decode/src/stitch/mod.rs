@@ -89,7 +89,7 @@ impl Stitcher {
             barrier::fill_gaps(&self.journal.gaps, *begin, instructions, timeline);
         }
         let announced = wave.anchors.first().is_some_and(|first| first.pc.code_object != 0);
-        outcome.lost_target || !outcome.finished && announced
+        outcome.left_code || !outcome.finished && announced
     }
 }
 

@@ -53,8 +53,8 @@ pub(super) struct Outcome {
     pub missed: bool,
     pub ended_program: bool,
     pub met_barrier_wait: bool,
-    /// Whether a branch led out of the code.
-    pub lost_target: bool,
+    /// Whether the trace led out of the code, where the vendor gives up on the whole buffer.
+    pub left_code: bool,
 }
 
 pub(super) struct Walk<'a, 'p> {
@@ -294,11 +294,12 @@ impl<'a, 'p> Walk<'a, 'p> {
                 && !matches!(node.role, Role::ScaledMatrix | Role::SplitBarrier)
         };
         let later = self.instructions.get(self.position + 1).map(Instruction::category);
-        later.is_some_and(|later| is_named(self.program, line, later))
-            && self
-                .program
-                .follow(line, false)
-                .is_some_and(|id| is_named(self.program, id, category))
+        if !later.is_some_and(|later| is_named(self.program, line, later)) {
+            return false;
+        }
+        let successor = self.program.follow(line, false);
+        self.outcome.left_code |= successor.is_none();
+        successor.is_some_and(|successor| is_named(self.program, successor, category))
     }
 
     fn match_opaque(&mut self, line: NodeId, lines_each: u8) {
@@ -328,7 +329,7 @@ impl<'a, 'p> Walk<'a, 'p> {
     fn advance(&mut self, line: NodeId, jumped: bool) {
         self.outcome.ended_program = self.program.node(line).role == Role::EndProgram;
         self.line = self.program.follow(line, jumped);
-        self.outcome.lost_target |= jumped && self.line.is_none();
+        self.outcome.left_code |= jumped && self.line.is_none();
         self.position += 1;
         (self.misses, self.passes) = (0, 0);
     }

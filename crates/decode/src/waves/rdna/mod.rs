@@ -101,9 +101,7 @@ impl RdnaDecoder<'_> {
             match token.kind() {
                 Kind::Nop => self.reader.skip_padding(),
                 Kind::Extension => {}
-                Kind::Time if !self.in_tail => self.release_if_past()?,
-                Kind::Time => {}
-                Kind::Timestamp => self.timestamp(&token),
+                Kind::Time | Kind::Timestamp => self.follow_time(&token)?,
                 _ if !reorders => self.route(&token)?,
                 _ if self.in_tail => self.order_in_tail(&token)?,
                 _ => self.order(&token)?,
@@ -113,6 +111,16 @@ impl RdnaDecoder<'_> {
         }
         self.release()?;
         (0..SLOTS).try_for_each(|slot| self.slots.stack(slot).map(drop))
+    }
+
+    fn follow_time(&mut self, token: &Token) -> Result<(), TooLarge> {
+        if !self.in_tail {
+            self.release_if_past()?;
+        }
+        if token.kind() == Kind::Timestamp {
+            self.timestamp(token);
+        }
+        Ok(())
     }
 
     fn timestamp(&mut self, token: &Token) {
