@@ -10,14 +10,27 @@ instructions; 4 a result without some file that could not be read.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
-    Result = 0,
-    Error = 1,
-    Usage = 2,
-    NoInstructions = 3,
-    FileLost = 4,
+    Result,
+    Error,
+    Usage,
+    NoInstructions,
+    FileLost,
+    /// The code of a program that the command ran.
+    Program(u8),
 }
 
 impl Exit {
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Exit::Result => 0,
+            Exit::Error => 1,
+            Exit::Usage => 2,
+            Exit::NoInstructions => 3,
+            Exit::FileLost => 4,
+            Exit::Program(code) => code,
+        }
+    }
+
     /// Judges the profiles of `dispatches`, and says on standard error why the code is not 0.
     pub(crate) fn of<'a>(
         capture: &Capture,

@@ -32,5 +32,5 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         let threads = cli.threads.map_or(0, NonZeroUsize::get);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| cli.command.run())
     });
-    outcome.unwrap_or_else(exit::report) as u8
+    outcome.unwrap_or_else(exit::report).code()
 }

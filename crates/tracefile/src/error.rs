@@ -17,7 +17,7 @@ pub enum Error {
     /// A file is not what it should be.
     #[error("{}: {problem}", path.display())]
     Invalid { path: PathBuf, problem: String },
-    /// The caller's function for records failed.
+    /// The caller's writer or function for records failed.
     #[error(transparent)]
     Visitor(io::Error),
 }

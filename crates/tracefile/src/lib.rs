@@ -29,6 +29,6 @@ mod pairing;
 mod recording;
 
 pub use error::Error;
-pub use json::{Saved, read_json, save_json};
+pub use json::{Saved, read_json, save_json, write_json};
 pub use model::{Argument, Kind, Process, Record};
 pub use recording::Recording;

@@ -5,6 +5,8 @@ mod disasm;
 mod info;
 mod stats;
 mod tokens;
+#[cfg(target_os = "linux")]
+mod trace;
 
 use crate::exit::Exit;
 
@@ -18,6 +20,9 @@ pub(crate) enum Command {
     Disasm(disasm::Args),
     /// Print the raw tokens of an .att file
     Tokens(tokens::Args),
+    /// Run a program and record its HIP calls and ROCTx ranges
+    #[cfg(target_os = "linux")]
+    Trace(trace::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -29,6 +34,8 @@ impl Command {
             Command::Info(args) => info::run(&args),
             Command::Disasm(args) => disasm::run(&args),
             Command::Tokens(args) => tokens::run(&args),
+            #[cfg(target_os = "linux")]
+            Command::Trace(args) => trace::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
     }

@@ -4,4 +4,5 @@ mod corpus;
 mod kept;
 mod options;
 mod support;
+mod trace;
 mod trouble;

@@ -7,4 +7,4 @@ mod schema;
 mod write;
 
 pub use read::read_json;
-pub use save::{Saved, save_json};
+pub use save::{Saved, save_json, write_json};

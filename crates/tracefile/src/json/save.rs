@@ -35,9 +35,10 @@ pub fn save_json(buffers: &[impl AsRef<Path>], output: &Path) -> Result<Saved, E
     partial.push(".partial");
     let partial = PathBuf::from(partial);
 
-    let buffers: Vec<&Path> = buffers.iter().map(AsRef::as_ref).collect();
-    let saved = write(&buffers, &partial)
-        .and_then(|saved| fs::rename(&partial, &target).map(|()| saved).map_err(Error::Visitor));
+    let saved = File::create(&partial).map_err(Error::Visitor).and_then(|mut file| {
+        let saved = write_json(buffers, &mut file)?;
+        fs::rename(&partial, &target).map(|()| saved).map_err(Error::Visitor)
+    });
     saved.map_err(|error| {
         let _ = fs::remove_file(&partial);
         match error {
@@ -47,12 +48,12 @@ pub fn save_json(buffers: &[impl AsRef<Path>], output: &Path) -> Result<Saved, E
     })
 }
 
-fn write(buffers: &[&Path], path: &Path) -> Result<Saved, Error> {
-    let mut file = File::create(path).map_err(Error::Visitor)?;
-    let mut writer = JsonWriter::begin(&mut file)?;
+/// Writes what [`save_json`] does to any writer, whose failure becomes [`Error::Visitor`].
+pub fn write_json(buffers: &[impl AsRef<Path>], out: &mut dyn io::Write) -> Result<Saved, Error> {
+    let mut writer = JsonWriter::begin(out)?;
     let mut saved = Saved::default();
     for buffer in buffers {
-        let mut recording = Recording::open(buffer)?;
+        let mut recording = Recording::open(buffer.as_ref())?;
         saved.live |= recording.live;
         saved.processes.push(writer.process(&mut recording)?);
     }
