@@ -115,7 +115,7 @@ fn code_object_files<'a>(neighbours: &'a [PathBuf], files: &Files) -> Vec<(&'a P
         .map(|prefix| prefix.to_string());
     found.retain(|(file, stem)| {
         // Batch schedulers also name their logs `job_12.out`.
-        let is_elf = || super::text::read_start(file, 4).is_ok_and(|start| start == "\x7fELF");
+        let is_elf = || super::text::with_text(file, 4, |start| start == "\x7fELF") == Ok(true);
         ObjectName::parse(stem).prefix == owner.as_deref() && (owner.is_some() || is_elf())
     });
     found

@@ -29,8 +29,8 @@ struct Header {
 }
 
 pub(super) fn has_header(file: &Path) -> bool {
-    text::read_start(file, 4096)
-        .is_ok_and(|start| lines(&start).any(|line| Header::parse(line).is_some()))
+    text::with_text(file, 4096, |start| lines(start).any(|line| Header::parse(line).is_some()))
+        == Ok(true)
 }
 
 pub(super) fn read(file: &Path) -> Result<SavedListing, Issue> {
@@ -148,6 +148,16 @@ fn whole_number(cell: &str) -> Option<u64> {
     if let Some(digits) = cell.strip_prefix("0x") {
         return u64::from_str_radix(digits, 16).ok();
     }
+    if let Some((mantissa, exponent)) = cell.split_once(['e', 'E']) {
+        // With fewer decimals than its exponent, the number may have been rounded.
+        let (units, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+        let (kept, zeros) = decimals.split_at_checked(exponent.parse().ok()?)?;
+        return [units, kept]
+            .concat()
+            .parse()
+            .ok()
+            .filter(|_| zeros.bytes().all(|digit| digit == b'0'));
+    }
     let whole = match cell.rsplit_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
         _ => cell,
@@ -164,7 +174,15 @@ mod tests {
 
     #[test]
     fn counts_are_read_as_spreadsheets_write_them() {
-        for cell in ["1234567", "1,234,567", "1.234.567,00", "1 234 567", "1234567.0", "0x12d687"] {
+        for cell in [
+            "1234567",
+            "1,234,567",
+            "1.234.567,00",
+            "1 234 567",
+            "1234567.0",
+            "0x12d687",
+            "1.2345670E+06",
+        ] {
             assert_eq!(whole_number(cell), Some(1_234_567), "{cell}");
         }
         for cell in ["", "1.5", "1.39638E+14", "-4", "12,34"] {

@@ -16,27 +16,32 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// The text of at most `max_bytes` at the start of a file.
-pub(super) fn read_start(path: &Path, max_bytes: u64) -> Result<String, Issue> {
+/// Applies `look` to the text of at most `max_bytes` at the start of a file.
+pub(super) fn with_text<T>(
+    path: &Path,
+    max_bytes: u64,
+    look: impl FnOnce(&str) -> T,
+) -> Result<T, Issue> {
     let read = || {
         let (file, mut bytes) = (open(path)?, Vec::new());
         bytes.try_reserve_exact(file.metadata()?.len().min(max_bytes) as usize)?;
         file.take(max_bytes).read_to_end(&mut bytes)?;
-        io::Result::Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        io::Result::Ok(look(&encoding_rs::UTF_8.decode(&bytes).0))
     };
     read().map_err(|cause| Issue::unreadable(path, cause))
 }
 
 pub(super) fn read(path: &Path) -> Result<String, Issue> {
-    read_start(path, u64::MAX)
+    with_text(path, u64::MAX, str::to_owned)
 }
 
 /// Reads a JSON file. The parser refuses values nested more than 128 deep.
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Issue> {
-    serde_json::from_str(&read(path)?).map_err(|cause| bad_json(path, cause))
+    with_text(path, u64::MAX, |json| serde_json::from_str(json))?
+        .map_err(|cause| bad_json(path, cause))
 }
 
-pub(super) fn bad_json(path: &Path, cause: serde_json::Error) -> Issue {
+pub(super) fn bad_json(path: &Path, cause: impl std::fmt::Display) -> Issue {
     Issue::unreadable(path, format_args!("not the JSON that rocprofv3 writes: {cause}"))
 }
 

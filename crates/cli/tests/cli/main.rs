@@ -1,5 +1,6 @@
 //! Runs the command as a user does.
 
+mod code_objects;
 mod corpus;
 mod kept;
 mod options;

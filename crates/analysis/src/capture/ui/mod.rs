@@ -5,6 +5,7 @@ mod index;
 mod numbers;
 mod occupancy;
 mod samples;
+mod scan;
 mod snapshots;
 mod waves;
 

@@ -1,4 +1,4 @@
-//! The rows of integers that most of rocprofv3's JSON consists of.
+//! Rows of integers, as the JSON parser reads them.
 
 use std::fmt;
 

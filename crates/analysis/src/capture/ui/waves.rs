@@ -6,7 +6,7 @@ use serde::Deserialize;
 use wavelens_decode::{Category, Instruction, Launch, Pc, Place, State, StateSpan, Wave};
 
 use super::loses_waves;
-use super::numbers::{Numbers, or_empty};
+use super::scan::Scanner;
 use crate::capture::text;
 use crate::{Issue, IssueKind, Progress};
 
@@ -15,6 +15,7 @@ struct WaveFile {
     wave: Content,
 }
 
+/// A wave without its long arrays.
 #[derive(Deserialize)]
 struct Content {
     cu: u8,
@@ -29,23 +30,6 @@ struct Content {
     workgroup_id: Option<u8>,
     #[serde(default)]
     cluster_id: u8,
-    #[serde(deserialize_with = "or_empty")]
-    instructions: Vec<NumberedInstruction>,
-    #[serde(default, deserialize_with = "or_empty")]
-    timeline: Vec<Numbers<2>>,
-}
-
-/// An instruction whose address is still its line number in `code.json`.
-#[derive(Deserialize)]
-#[serde(from = "Numbers<5>")]
-struct NumberedInstruction(Instruction);
-
-impl From<Numbers<5>> for NumberedInstruction {
-    #[inline]
-    fn from(Numbers([time, number, stall, duration, line]): Numbers<5>) -> Self {
-        let line = Pc::new(0, line as u64);
-        Self(Instruction::new(category(number), time, stall as u32, duration as i32, line))
-    }
 }
 
 pub(super) fn category(number: i64) -> Category {
@@ -74,16 +58,48 @@ pub(super) fn read(
     let Ok(metadata) = file.metadata() else {
         return Err(Issue::new(IssueKind::MissingWaves, "the wave file is missing").in_file(file));
     };
-    let parsed = text::read_json(file).map_err(loses_waves);
     progress.add(metadata.len());
-    let WaveFile { wave: content } = parsed?;
+    let parsed = text::with_text(file, u64::MAX, |json| {
+        parse(json, pc_of_line).map_err(|cause| text::bad_json(file, cause))
+    });
+    parsed.flatten().map_err(loses_waves)
+}
 
-    let addressed = |NumberedInstruction(mut instruction)| {
-        instruction.pc =
-            pc_of_line.get(instruction.pc.address as usize).copied().unwrap_or_default();
-        instruction
-    };
-    let instructions: Vec<_> = content.instructions.into_iter().map(addressed).collect();
+fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {
+    const BYTES_PER_INSTRUCTION: usize = 24;
+    let (mut instructions, mut timeline) =
+        (Vec::with_capacity(json.len() / BYTES_PER_INSTRUCTION), Vec::new());
+    // The long arrays are scanned and replaced by 0; the JSON parser gets what is left.
+    let (mut left, mut rest) = (String::new(), json);
+    while let Some((before, after)) = rest.split_once('"') {
+        left.extend([before, "\""]);
+        let mut scanner = Scanner { rest: after.as_bytes() };
+        let is_array = scanner.take(b':') && scanner.take(b'[');
+        let scanned = match before {
+            "instructions" if is_array => scanner.rows(|[time, kind, stall, duration, line]| {
+                let pc = pc_of_line.get(line as usize).copied().unwrap_or_default();
+                instructions.push(Instruction::new(
+                    category(kind),
+                    time,
+                    stall as u32,
+                    duration as i32,
+                    pc,
+                ));
+            }),
+            "timeline" if is_array => scanner.rows(|row| timeline.push(span(row))),
+            "waitcnt" if is_array => scanner.skip_array(),
+            _ => {
+                rest = after;
+                continue;
+            }
+        };
+        let offset = json.len() - scanner.rest.len();
+        scanned.ok_or_else(|| format!("its {before} list breaks off at byte {offset}"))?;
+        left.push_str(":0");
+        rest = &json[offset..];
+    }
+    let WaveFile { wave: content } =
+        serde_json::from_str(&(left + rest)).map_err(|cause| cause.to_string())?;
 
     let mut launch = Launch::default();
     (launch.me, launch.pipe) = (content.me_id, content.pipe_id);
@@ -92,14 +108,10 @@ pub(super) fn read(
     outline.place = Place { cu: content.cu, simd: content.simd, slot: content.slot };
     outline.entry = instructions.first().map_or(Pc::UNKNOWN, |first| first.pc);
     (outline.launch, outline.begin, outline.end) = (launch, content.begin, content.end);
-    Ok(ParsedWave {
-        outline,
-        instructions,
-        timeline: content.timeline.into_iter().map(span).collect(),
-    })
+    Ok(ParsedWave { outline, instructions, timeline })
 }
 
-fn span(Numbers([number, duration]): Numbers<2>) -> StateSpan {
+fn span([number, duration]: [i64; 2]) -> StateSpan {
     let states = [State::Idle, State::Exec, State::Wait, State::Stall];
     let state = states.into_iter().find(|state| *state as i64 == number).unwrap_or(State::Empty);
     StateSpan { state, duration: duration as i32 }
