@@ -55,7 +55,7 @@ pub(super) fn trace(buffers: &[PathBuf], output: &Path) -> anyhow::Result<Outcom
         (counted(saved.calls, "HIP call"), counted(saved.markers, "ROCTx record"));
     say(&format!("wrote {calls} and {markers} to {}", output.display()));
     if saved.calls + saved.markers == 0 {
-        say("nothing was recorded: the program used no shared HIP or ROCTx library in that time");
+        say("nothing was recorded: no HIP (5.3.1 or later) or ROCTx call came in that time");
     }
     Ok(Outcome { is_whole: failures.is_empty() && warnings.is_empty(), is_live: saved.live })
 }
