@@ -50,7 +50,9 @@ pub(super) fn bad_json(path: &Path, cause: impl std::fmt::Display) -> Issue {
 pub(super) fn inside(folder: &Path, name: &str) -> Result<PathBuf, Issue> {
     let path = folder.join(name);
     let plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    if plain && path.canonicalize().map_or(true, |real| real.starts_with(folder)) {
+    // Resolving a path costs a system call for each of its parts, and most names need none.
+    let may_be_link = name.contains('/') || path.is_symlink();
+    if plain && !(may_be_link && path.canonicalize().is_ok_and(|real| !real.starts_with(folder))) {
         Ok(path)
     } else {
         Err(Issue::unreadable(

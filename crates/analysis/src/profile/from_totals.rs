@@ -25,6 +25,9 @@ pub(super) fn profile(dispatch: &Dispatch, attempt: Profile) -> Profile {
 
     let (mut health, mut reason) =
         (Health::default(), "there are no wave files or .att files".to_owned());
+    if !attempt.kernels.is_empty() {
+        reason = "the wave files mean nothing without their code.json".to_owned();
+    }
     for issue in attempt.health.into_issues() {
         match issue.kind {
             IssueKind::MissingWaves => {

@@ -32,7 +32,6 @@ pub(super) fn profile(dispatch: &Dispatch) -> Profile {
             .into_iter()
             .for_each(|(entry, launch)| _ = launches.entry(entry).or_insert(launch));
     }
-    by_entry.retain(|_, waves| waves.tally.total().hits > 0);
     let pre_empted: u64 = by_entry.values().map(|waves| waves.pre_empted).sum();
     if pre_empted > 0 {
         let message = format!(

@@ -49,7 +49,7 @@ pub struct KernelProfile {
     pub entries: Vec<Pc>,
     /// Its first launch, if the trace records one.
     pub launch: Option<decode::Dispatch>,
-    /// Its traced waves. Totals do not always tell.
+    /// Its waves that have instructions. Totals do not always tell.
     pub waves: Option<u64>,
     /// How many of those the trace ends in.
     pub cut_off_waves: u64,
@@ -105,7 +105,7 @@ pub struct RecordCounts {
 
 pub(crate) fn of(dispatch: &Dispatch) -> Profile {
     let waves = from_waves::profile(dispatch);
-    let lacks_waves = waves.kernels.is_empty()
+    let lacks_waves = waves.kernels.iter().all(|kernel| kernel.rows.is_empty())
         || [IssueKind::MissingWaves, IssueKind::UnreadableTrace]
             .iter()
             .any(|kind| waves.health.has(*kind));

@@ -76,6 +76,10 @@ impl Survey {
     fn add_wave(&mut self, wave: &Wave<'_>) {
         self.summary.counts.waves += 1;
         self.summary.counts.instructions += wave.instructions.len() as u64;
+        // An engine can report the waves of its traced unit without their instructions.
+        if wave.instructions.is_empty() {
+            return;
+        }
         let waves = self.by_entry.entry(wave.entry).or_default();
         waves.tally.add(wave);
         waves.count += 1;

@@ -136,3 +136,9 @@ fn tokens_are_printed_end_to_end() {
     }
     assert!(run.says("HEADER") && next > 10_000);
 }
+
+#[test]
+fn waves_without_instructions_are_no_coverage() {
+    let Some(folder) = capture("gfx1201-barriers") else { return };
+    assert!(stats(&folder, "").says("64 waves on 2 compute units; 1,856 instructions"));
+}

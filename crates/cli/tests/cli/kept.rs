@@ -100,3 +100,17 @@ fn json_stands_in_for_an_engine_whose_trace_is_gone() {
     copy(&original, &["engine_0_20.att", ".json"], folder.path());
     assert!(stats(folder.path(), "--format csv").out == stats(&original, "--format csv").out);
 }
+
+#[test]
+fn totals_stand_in_for_wave_files_that_have_lost_their_code() {
+    let Some(original) = capture("gfx942-loads") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    copy(&original, &["_wv", ".csv"], folder.path());
+    let run = stats(folder.path(), "--by function");
+    assert!(
+        run.says("nanobench_global_load") && run.says("without their code.json"),
+        "{}",
+        run.out
+    );
+    assert!(run.says("does not name inlined functions"));
+}

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 
 use wavelens_analysis::{
-    Breakdown, Cost, Dispatch, Entry, Grouping, Health, KernelProfile, Listing, Profile, Source,
-    Subject,
+    Breakdown, CodeOrigin, Cost, Dispatch, Entry, Grouping, Health, KernelProfile, Listing,
+    Profile, Source, Subject,
 };
 
 use super::{DispatchStats, Stats, noun};
@@ -61,7 +61,7 @@ fn write_dispatch(
         page.paragraph(&info::coverage(profile, kernel))?;
         page.line("")?;
         rows(profile, kernel, breakdown).write(page)?;
-        write_left_out(page, kernel, breakdown)?;
+        write_left_out(page, &profile.listing, kernel, breakdown)?;
         page.line("")?;
     }
     if kernels.is_empty() { page.line("") } else { Ok(()) }
@@ -69,6 +69,7 @@ fn write_dispatch(
 
 fn write_left_out(
     page: &mut Page<'_>,
+    listing: &Listing,
     kernel: &KernelProfile,
     breakdown: &Breakdown,
 ) -> io::Result<()> {
@@ -80,6 +81,11 @@ fn write_left_out(
         page.remark(&format!(
             "Left out: {rows}, with {share} of the latency. --top N shows more, --top 0 all."
         ))?;
+    }
+    if breakdown.grouping == Grouping::Function && listing.origin() != CodeOrigin::CodeObjects {
+        page.remark(
+            "A saved listing does not name inlined functions; that takes the code object.",
+        )?;
     }
     if kernel.unmatched.hits > 0 && breakdown.grouping != Grouping::Category {
         let (hits, share) =
