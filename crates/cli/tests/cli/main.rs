@@ -2,6 +2,7 @@
 
 mod code_objects;
 mod corpus;
+mod examples;
 mod kept;
 mod options;
 mod support;
