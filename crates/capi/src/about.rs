@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_int};
 
 use wavelens_decode::{Category, classify};
 
+use crate::catch;
 use crate::types::{Status, Version};
 
 #[unsafe(no_mangle)]
@@ -56,6 +57,7 @@ unsafe extern "C" fn rocprof_trace_decoder_instruction_category(
         return Category::None as c_int;
     }
     // SAFETY: the header asks for a NUL-terminated string.
-    let text = unsafe { CStr::from_ptr(text) }.to_string_lossy();
-    classify(&text, gfxip.try_into().unwrap_or(0)) as c_int
+    let text = unsafe { CStr::from_ptr(text) };
+    catch(|| classify(&text.to_string_lossy(), gfxip.try_into().unwrap_or(0)))
+        .unwrap_or(Category::None) as c_int
 }

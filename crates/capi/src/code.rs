@@ -7,7 +7,7 @@ use crate::types::{Callback, IsaCallback, Status};
 
 const FIRST_CAPACITY: usize = 64;
 /// No line of assembly is near this long; a client that asks for more is confused.
-const LARGEST_CAPACITY: u64 = 1 << 20;
+const LARGEST_CAPACITY: u64 = 1 << 16;
 
 pub struct ClientCode {
     callback: Callback<IsaCallback>,
@@ -23,6 +23,8 @@ impl ClientCode {
     /// Returns the status, the text's length and the instruction's size.
     fn ask(&mut self, pc: Pc, mut length: u64) -> (Status, u64, u64) {
         let (Callback { function, userdata }, mut size) = (self.callback, 0);
+        // A client that claims more than it wrote must not be read as repeating its last answer.
+        self.buffer.fill(0);
         // SAFETY: the client gave this function for code, and the buffer holds `length` bytes.
         let status = unsafe {
             function(self.buffer.as_mut_ptr().cast(), &mut size, &mut length, pc, userdata)
@@ -40,9 +42,14 @@ impl Code for ClientCode {
         }
         let (Status::SUCCESS, length, size) = answer else { return None };
         let written = self.buffer.get(..length as usize).unwrap_or(&self.buffer);
+        let written = written.split(|&byte| byte == 0).next()?;
+        // A callback that threw in Python has set nothing, and its status is an accident.
+        if written.is_empty() && size == 0 {
+            return None;
+        }
         self.text.clear();
-        self.text.extend(written.utf8_chunks().map(|chunk| chunk.valid()));
-        Some(Line { text: self.text.trim_end_matches('\0'), size })
+        self.text.push_str(&String::from_utf8_lossy(written));
+        Some(Line { text: &self.text, size })
     }
 }
 

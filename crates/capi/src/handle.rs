@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use wavelens_codeobj::{CodeObject, CodeObjectSet, LoadedCodeObject};
 
-use crate::stream::Stream;
+use crate::chunks::Chunks;
 use crate::types::{Callback, DataCallback, HandleId, IsaCallback, Status};
 use crate::{client_bytes, guard};
 
@@ -23,7 +23,7 @@ pub struct Sources {
 pub struct Handle {
     /// Parses hold this for reading, so a client can free a callback's data once it is replaced.
     sources: RwLock<Sources>,
-    pub stream: Stream,
+    pub chunks: Chunks,
 }
 
 impl Handle {
