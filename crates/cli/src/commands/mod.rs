@@ -3,6 +3,7 @@
 mod completions;
 mod disasm;
 mod info;
+mod install_decoder;
 mod stats;
 mod tokens;
 #[cfg(target_os = "linux")]
@@ -23,6 +24,8 @@ pub(crate) enum Command {
     /// Run a program and record its HIP calls and ROCTx ranges
     #[cfg(target_os = "linux")]
     Trace(trace::Args),
+    /// Install the drop-in librocprof-trace-decoder.so, for rocprofv3 and other clients
+    InstallDecoder(install_decoder::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -36,6 +39,7 @@ impl Command {
             Command::Tokens(args) => tokens::run(&args),
             #[cfg(target_os = "linux")]
             Command::Trace(args) => trace::run(&args),
+            Command::InstallDecoder(args) => install_decoder::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 use std::{env, thread};
@@ -17,9 +17,14 @@ use signal_hook::low_level::signal_name;
 use wavelens_tracefile::launch::{FOLDER_VARIABLE, FROM_VARIABLE, UNTIL_VARIABLE};
 
 use crate::exit::say;
+use crate::library::Library;
 
-const LIBRARY: &str = "libwavelens_tracer.so";
-const LIBRARY_VARIABLE: &str = "WAVELENS_TRACER_LIBRARY";
+const TRACER: Library = Library {
+    title: "the tracer",
+    file: "libwavelens_tracer.so",
+    variable: "WAVELENS_TRACER_LIBRARY",
+    package: "wavelens-tracer",
+};
 
 pub(super) struct Program {
     child: Child,
@@ -37,7 +42,7 @@ impl Program {
     ) -> anyhow::Result<Self> {
         let (name, arguments) = words.split_first().context("no program to run")?;
         let mut command = Command::new(name);
-        preload(&mut command, &find_library()?);
+        preload(&mut command, &TRACER.find()?);
         let after = |start_ns: u64, wait: Duration| {
             start_ns.saturating_add(wait.as_nanos().try_into().unwrap_or(u64::MAX))
         };
@@ -86,25 +91,6 @@ impl Program {
 fn boot_ns() -> u64 {
     let time = clock_gettime(ClockId::Boottime);
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
-}
-
-fn find_library() -> anyhow::Result<PathBuf> {
-    let existing = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-    if let Some(path) = env::var_os(LIBRARY_VARIABLE).filter(|path| !path.is_empty()) {
-        let missing =
-            || format!("{LIBRARY_VARIABLE} names {}, which is not a file", path.display());
-        return existing(path.as_ref()).with_context(missing);
-    }
-    let executable = env::current_exe()?;
-    let places = [LIBRARY, &format!("../lib/{LIBRARY}")].map(|it| executable.with_file_name(it));
-    places.iter().find_map(|path| existing(path)).with_context(|| {
-        format!(
-            "the tracer is at neither {} nor {}. `cargo build --release -p wavelens-tracer` \
-             builds it; copy it there, or set {LIBRARY_VARIABLE} to its path",
-            places[0].display(),
-            places[1].display()
-        )
-    })
 }
 
 fn preload(command: &mut Command, library: &Path) {
