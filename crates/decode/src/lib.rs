@@ -25,6 +25,7 @@ mod header;
 mod record;
 mod registers;
 mod scan;
+mod scan_clock;
 mod stitch;
 pub mod tokens;
 mod wave;

@@ -1,6 +1,7 @@
 //! Follows a trace's registers without decoding its waves.
 
 use crate::registers::{Effect, Queue, Registers, address};
+use crate::scan_clock::ScanClock;
 use crate::tokens::mi400::Recency;
 use crate::tokens::{Field, Kind, Token, Tokens};
 use crate::write::TraceWriter;
@@ -29,6 +30,7 @@ pub struct Scanner {
     at_start: bool,
     registers: Registers,
     recency: Recency,
+    clock: ScanClock,
 }
 
 impl Scanner {
@@ -41,6 +43,7 @@ impl Scanner {
             at_start: true,
             registers: Registers::new(header),
             recency: Recency::NEW,
+            clock: ScanClock::default(),
         })
     }
 
@@ -101,8 +104,10 @@ impl Scanner {
 
     #[inline]
     fn follow(&mut self, token: &Token) -> Option<Effect> {
-        if self.header.family == Family::Mi400 {
-            self.recency.follow(token.layout, token.word);
+        match self.header.family {
+            Family::Gfx9 => self.clock.follow(token),
+            Family::Mi400 => _ = self.recency.follow(token.layout, token.word),
+            _ => {}
         }
         self.registers.follow(token)
     }
@@ -133,6 +138,7 @@ impl Scanner {
         for slot in self.recency.slots_oldest_first() {
             writer.token(Kind::Inst, &[(Field::Slot, slot.into()), (Field::Opcode, 10)]);
         }
+        self.clock.recreate(&mut writer);
         writer.take_bytes()
     }
 }

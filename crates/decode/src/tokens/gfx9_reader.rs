@@ -17,8 +17,19 @@ fn token(layout: &'static Layout, word: u64, byte_offset: usize, time: i64) -> T
     Token { layout, word, ninth_byte: 0, implied_slot: None, bit_offset: 8 * byte_offset, time }
 }
 
-fn is_time_reset(token: &Token) -> bool {
+pub(crate) fn is_time_reset(token: &Token) -> bool {
     token.kind() == Kind::Misc && token.get(Field::Type) == misc::TIME_RESET
+}
+
+/// Sets the clock from a time stamp. The first one also fixes `stamp_base`.
+pub(crate) fn apply_stamp(token: &Token, clock: &mut i64, stamp_base: &mut i64) {
+    let stamp = token.get(Field::Value) as i64;
+    if *stamp_base == 0 {
+        *stamp_base = stamp - *clock + CYCLES_PER_DELTA;
+    }
+    if stamp > *stamp_base {
+        *clock = (stamp - *stamp_base) & -CYCLES_PER_DELTA;
+    }
 }
 
 impl<'a> Gfx9Reader<'a> {
@@ -55,13 +66,7 @@ impl<'a> Gfx9Reader<'a> {
         };
         self.claimed = Some(found.bit_offset / 8);
         if found.kind() == Kind::Timestamp {
-            let stamp = found.get(Field::Value) as i64;
-            if self.stamp_base == 0 {
-                self.stamp_base = stamp - self.clock + CYCLES_PER_DELTA;
-            }
-            if stamp > self.stamp_base {
-                self.clock = (stamp - self.stamp_base) & -CYCLES_PER_DELTA;
-            }
+            apply_stamp(&found, &mut self.clock, &mut self.stamp_base);
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::registers::{Effect, Registers};
 use crate::stitch::Stitcher;
 use crate::tokens::Token;
 use crate::{
-    Code, Event, EventKind, Header, Launch, Occupancy, Options, OtherSimd, Pc, Place, RealTime,
-    Record, ShaderData, Warning,
+    Code, Event, EventKind, Family, Header, Launch, Occupancy, Options, OtherSimd, Pc, Place,
+    RealTime, Record, ShaderData, Warning,
 };
 
 /// How many records of one kind are held before they are delivered.
@@ -215,7 +215,8 @@ impl<'a> Delivery<'a> {
                 last.tick = last.tick.midpoint(sample.tick);
             }
             _ => {
-                if self.buffers.real_time.len() >= BATCH {
+                let in_batches = self.header.family != Family::Gfx9 || !self.options.whole_lists;
+                if in_batches && self.buffers.real_time.len() >= BATCH {
                     self.flush_real_time();
                 }
                 self.buffers.real_time.push(sample);
