@@ -47,10 +47,14 @@ impl Lab {
 
     /// The client under valgrind, for which any block left at exit is an error too.
     pub fn watched_client(&self) -> Command {
+        self.watched_for_leaks("all")
+    }
+
+    pub fn watched_for_leaks(&self, kinds: &str) -> Command {
         let Some(valgrind) = program(&["valgrind"]) else { return self.client() };
         let mut command = self.command(valgrind);
         command.args(["--quiet", "--error-exitcode=99", "--fair-sched=yes", "--leak-check=full"]);
-        command.args(["--show-leak-kinds=all", "--errors-for-leak-kinds=all"]);
+        command.args(["show", "errors-for"].map(|what| format!("--{what}-leak-kinds={kinds}")));
         let suppressions = checkout().join("crates/capi/tests/clients/loader.supp");
         command.arg(format!("--suppressions={}", suppressions.display())).arg("./client");
         command

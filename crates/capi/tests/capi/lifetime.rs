@@ -45,7 +45,8 @@ fn amds_lifetime_scenario_passes_unchanged() {
 fn loaded_code_objects_serve_before_during_and_after_main() {
     let lab = Lab::new("code_objects.cpp");
     let Some(()) = write_kernel(&lab) else { return };
-    assert_eq!(run(&mut lab.client()), "after main\n");
+    // LLVM stays loaded, and keeps blocks of its own.
+    assert_eq!(run(&mut lab.watched_for_leaks("definite,indirect")), "after main\n");
     assert_eq!(run(lab.client().env("WAVELENS_LLVM", "absent")), "no disassembler\n");
 }
 
