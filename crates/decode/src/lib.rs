@@ -25,7 +25,6 @@ mod header;
 mod record;
 mod registers;
 mod scan;
-mod scan_clock;
 mod stitch;
 pub mod tokens;
 mod wave;

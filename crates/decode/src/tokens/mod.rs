@@ -155,6 +155,26 @@ impl<'a> Tokens<'a> {
             _ => Reader::Rdna(RdnaReader::new(bytes, family)),
         })
     }
+
+    /// Where the next token starts, a gfx9 header aside.
+    pub(crate) fn bit_offset(&self) -> usize {
+        match &self.0 {
+            Reader::Gfx9 { rest, .. } => 8 * rest.byte_offset,
+            Reader::Rdna(reader) => reader.bit_offset,
+        }
+    }
+
+    /// Goes on at the token whose bit offset `find` gives for the bytes and the present offset,
+    /// except within an extended token. Times and implied slots are wrong from then on.
+    pub(crate) fn jump(&mut self, find: impl FnOnce(&[u8], usize) -> usize) {
+        match &mut self.0 {
+            Reader::Gfx9 { rest, .. } => {
+                rest.byte_offset = find(rest.trace, 8 * rest.byte_offset) / 8
+            }
+            Reader::Rdna(reader) if reader.extending => {}
+            Reader::Rdna(reader) => reader.bit_offset = find(reader.trace, reader.bit_offset),
+        }
+    }
 }
 
 impl Iterator for Tokens<'_> {

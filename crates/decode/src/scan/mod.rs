@@ -1,11 +1,14 @@
 //! Follows a trace's registers without decoding its waves.
 
+mod clock;
+mod skim;
+
 use crate::registers::{Effect, Queue, Registers, address};
-use crate::scan_clock::ScanClock;
 use crate::tokens::mi400::Recency;
 use crate::tokens::{Field, Kind, Token, Tokens};
 use crate::write::TraceWriter;
 use crate::{CodeRange, Dispatch, Error, Event, EventKind, Family, Header, Record};
+use clock::ScanClock;
 
 /// The code objects that `trace` announces as loaded from its start.
 ///
@@ -55,20 +58,19 @@ impl Scanner {
     /// Reports each dispatch and queue event of the next chunk, with its byte offset there and a
     /// time of 0.
     pub fn scan(&mut self, chunk: &[u8], sink: &mut dyn FnMut(usize, Record<'static>)) {
-        for token in self.tokens(chunk) {
-            let record = match self.follow(&token) {
-                Some(Effect::Dispatch(dispatch)) => {
-                    Record::Dispatch(Dispatch { time: 0, ..dispatch })
-                }
-                Some(Effect::Event(Event {
+        let mut tokens = self.tokens(chunk);
+        self.follow_until(&mut tokens, chunk.len(), |token, effect| {
+            let record = match effect {
+                Effect::Dispatch(dispatch) => Record::Dispatch(Dispatch { time: 0, ..dispatch }),
+                Effect::Event(Event {
                     kind: EventKind::CodeObjectLoad | EventKind::CodeObjectUnload,
                     ..
-                })) => continue,
-                Some(Effect::Event(event)) => Record::Event(Event { time: 0, ..event }),
-                _ => continue,
+                }) => return,
+                Effect::Event(event) => Record::Event(Event { time: 0, ..event }),
+                _ => return,
             };
             sink(token.bit_offset / 8, record);
-        }
+        });
     }
 
     /// Makes a whole trace of the bytes `begin..end` of the next chunk. They follow the header, and
@@ -78,24 +80,41 @@ impl Scanner {
         let end = end.min(chunk.len());
         let begin = begin.max(if skips_header { Header::BYTES } else { 0 }).min(end);
 
-        let mut tokens = self.tokens(chunk).peekable();
-        while let Some(token) = tokens.next_if(|token| token.bit_offset < 8 * begin) {
-            self.follow(&token);
-        }
+        let mut tokens = self.tokens(chunk);
+        self.follow_until(&mut tokens, begin, |_, _| {});
         let mut trace = self.prologue();
         let cut_start = trace.len();
         trace.extend_from_slice(&chunk[begin..end]);
 
         // Before MI400 a token can start in the middle of the byte that its offset names. Half a
         // byte of zeros is a NOP.
-        let mut starts = tokens.map(|token| token.bit_offset).peekable();
-        if starts.peek() == Some(&(8 * begin + 4)) && begin < end {
+        if tokens.bit_offset() == 8 * begin + 4 && begin < end {
             trace[cut_start] &= 0xf0;
         }
-        if starts.find(|&start| start >= 8 * end) == Some(8 * end + 4) {
-            trace.push(chunk[end] & 0x0f);
+        self.follow_until(&mut tokens, end, |_, _| {});
+        if tokens.bit_offset() == 8 * end + 4 {
+            trace.extend(chunk.get(end).map(|byte| byte & 0x0f));
         }
         trace
+    }
+
+    /// Follows the tokens that start before the byte `end`.
+    fn follow_until(
+        &mut self,
+        tokens: &mut Tokens,
+        end: usize,
+        mut sink: impl FnMut(&Token, Effect),
+    ) {
+        loop {
+            tokens.jump(|chunk, bit_offset| self.skim(&chunk[..end], bit_offset));
+            if tokens.bit_offset() >= 8 * end {
+                return;
+            }
+            let Some(token) = tokens.next() else { return };
+            if let Some(effect) = self.follow(&token) {
+                sink(&token, effect);
+            }
+        }
     }
 
     fn tokens<'a>(&mut self, chunk: &'a [u8]) -> Tokens<'a> {

@@ -23,19 +23,25 @@ impl ScanClock {
     #[inline]
     pub fn follow(&mut self, token: &Token) {
         let (delta, is_stamp) = (token.get(Field::Delta) as i64, token.kind() == Kind::Timestamp);
-        match self.since_reset {
-            None => {
-                self.clock += CYCLES_PER_DELTA * delta;
-                self.since_reset = is_time_reset(token).then_some(0);
+        let is_reset = is_time_reset(token);
+        if let Some(deltas) = self.since_reset.take_if(|_| is_stamp || is_reset) {
+            if is_stamp {
+                apply_stamp(token, &mut self.clock, &mut self.stamp_base);
             }
-            Some(deltas) if is_stamp || is_time_reset(token) => {
-                if is_stamp {
-                    apply_stamp(token, &mut self.clock, &mut self.stamp_base);
-                }
-                self.clock += CYCLES_PER_DELTA * deltas;
-                self.since_reset = None;
-            }
-            Some(deltas) => self.since_reset = Some(deltas + delta),
+            return self.advance(deltas);
+        }
+        self.advance(delta);
+        if is_reset {
+            self.since_reset = Some(0);
+        }
+    }
+
+    /// Follows tokens that are neither resets nor stamps, by the sum of their deltas.
+    #[inline]
+    pub fn advance(&mut self, deltas: i64) {
+        match &mut self.since_reset {
+            Some(since_reset) => *since_reset += deltas,
+            None => self.clock += CYCLES_PER_DELTA * deltas,
         }
     }
 
