@@ -74,10 +74,9 @@ impl Stream {
     fn new(family: Family, seed: u64) -> Stream {
         let mut random = Rng::with_seed(seed);
         let silent_barriers = family == Family::Gfx12 && random.bool();
-        // Our own barrier rule needs a wave to end on `s_endpgm`; without it the vendor's holds.
-        let last_line = if silent_barriers { "s_nop 0" } else { "s_endpgm" };
         let mut listing = Listing::default();
-        let kernels = [0, 1, 2].map(|id| Kernel::new(id, &mut random, last_line, &mut listing));
+        let kernels =
+            [0, 1, 2].map(|id| Kernel::new(id, &mut random, silent_barriers, &mut listing));
 
         let array = if family == Family::Gfx9 { 0 } else { random.u8(..2) };
         let traced = Place { cu: array << 7 | random.u8(..8), simd: random.u8(..4), slot: 0 };

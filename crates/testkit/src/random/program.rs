@@ -6,6 +6,7 @@ use wavelens_decode::{CodeRange, Pc};
 use crate::listing::Listing;
 
 const LINES: &[&str] = &[
+    "s_load_dword s0, s[4:5], 0x0",
     "v_add_f32_e32 v0, v1, v2",
     "v_mov_b32_e32 v0, 0",
     "v_fma_f32 v0, v1, v2, v3",
@@ -13,7 +14,6 @@ const LINES: &[&str] = &[
     "s_add_u32 s0, s1, s2",
     "s_mov_b32 s0, 0",
     "s_swappc_b64 s[30:31], s[4:5]",
-    "s_load_dword s0, s[4:5], 0x0",
     "buffer_load_dword v0, v1, s[0:3], 0 offen",
     "global_store_dword v0, v1, s[0:1]",
     "scratch_load_dword v0, off, off",
@@ -39,15 +39,19 @@ impl Kernel {
     pub const ENTRY: u64 = 0x100;
 
     /// Adds a kernel to `listing`. Object 0 is listed at its raw addresses.
-    pub fn new(id: u64, random: &mut Rng, last_line: &str, listing: &mut Listing) -> Kernel {
+    pub fn new(id: u64, random: &mut Rng, silent_barriers: bool, listing: &mut Listing) -> Kernel {
         let range = CodeRange { id, base: 0x7f00_0000_0000 + (id << 20), size: 0x1000 };
         let kernel = Kernel { range, lines: random.u64(4..60) };
+        // Guesses about barriers carry over from wave to wave, so such a program avoids the two
+        // rules of our own that would change them: for scalar loads, and for a wave that fits whole.
+        let (lines, last_line) =
+            if silent_barriers { (&LINES[1..], "s_nop 0") } else { (LINES, "s_endpgm") };
         let line = |index: u64| match random.u8(..8) {
             0 => {
                 let words = random.u64(..kernel.lines).wrapping_sub(index + 1);
                 format!("s_cbranch_scc1 {}", words as u16)
             }
-            _ => LINES[random.usize(..LINES.len())].to_owned(),
+            _ => lines[random.usize(..lines.len())].to_owned(),
         };
         listing.add(kernel.pc(0), (0..kernel.lines - 1).map(line).chain([last_line.to_owned()]));
         kernel
