@@ -57,7 +57,7 @@ pub struct Options {
 pub struct Decoder {
     options: Options,
     buffers: Buffers,
-    rdna_tables: Option<rdna::Tables>,
+    rdna_tables: Option<Box<rdna::Tables>>,
     bytes_read: Arc<AtomicU64>,
 }
 

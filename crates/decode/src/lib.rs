@@ -20,6 +20,7 @@
 //! - [`Scanner`] finds dispatches in a live stream, and cuts them out.
 //! - [`tokens`] gives the raw tokens, and [`write`](mod@write) makes traces.
 
+mod cpu;
 mod decoder;
 mod header;
 mod record;

@@ -161,6 +161,12 @@ impl Instruction {
         Instruction::new(category, time, stall as u32, duration as i32, Pc::UNKNOWN)
     }
 
+    /// From the first eight bytes of its layout, with a category in the lowest.
+    #[inline(always)]
+    pub(crate) const fn from_head(head: u64, time: i64, pc: Pc) -> Self {
+        Instruction { category_and_stall: head as u32, duration: (head >> 32) as i32, time, pc }
+    }
+
     /// Its kind.
     #[inline]
     pub fn category(&self) -> Category {
@@ -192,6 +198,14 @@ impl Instruction {
     #[inline]
     pub(crate) fn set_category(&mut self, category: Category) {
         self.category_and_stall = self.category_and_stall & !0xff | category as u32;
+    }
+
+    /// Adds `stall` cycles in front of an instruction that has none.
+    #[inline]
+    pub(crate) fn begin_earlier(&mut self, stall: i64) {
+        self.time -= stall;
+        self.duration = self.duration.wrapping_add(stall as i32);
+        self.set_stall(stall);
     }
 
     #[inline]

@@ -98,6 +98,14 @@ impl Registers {
         }
     }
 
+    /// Whether a write to `register` can matter.
+    #[inline(always)]
+    pub fn follows(register: u64) -> bool {
+        use address::*;
+        matches!(register, THREADS_X..=THREADS_Z | PROGRAM_LOW..=PACKET_HIGH | RSRC1 | RSRC2 | RSRC3)
+            || matches!(register, DISPATCH_INITIATOR | NOWHERE | USERDATA2 | USERDATA3)
+    }
+
     pub fn code(&self) -> &CodeMap {
         &self.instrumentation.code
     }

@@ -5,6 +5,7 @@ use super::classify::Class;
 use super::node::{Mark, Role};
 use super::program::{NodeId, Program};
 use super::{Anchor, fix_up};
+use crate::cpu::prefetch;
 use crate::{Category, Family, Instruction, Pc};
 
 /// The walk gives up after passing over this many lines for one instruction.
@@ -186,6 +187,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             if !stride.accepts.contains(instruction.category_number()) {
                 break;
             }
+            prefetch(instruction, 1024);
             instruction.pc = stride.pc;
             matched += 1;
         }

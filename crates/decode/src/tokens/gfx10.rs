@@ -31,7 +31,7 @@ pub(super) const IMMED_ONE: Layout =
     Layout::new(Kind::ImmedOne, "1101", 12).delta(4, 6).with(&[(Slot, 7, 11)]);
 pub(super) const IMMED_MASK: Layout =
     Layout::new(Kind::ImmedMask, "00100", 24).delta(5, 7).with(&[(Mask, 8, 23)]);
-pub(super) const WAVE_READY: Layout = IMMED_MASK.named(Kind::WaveReady).prefixed("10100");
+pub(crate) const WAVE_READY: Layout = IMMED_MASK.named(Kind::WaveReady).prefixed("10100");
 pub(super) const NEW_PC: Layout =
     Layout::new(Kind::NewPc, "0100001", 64).delta(8, 10).with(&[(Slot, 11, 15), (Pc, 16, 61)]);
 pub(super) const WAVE_START: Layout = Layout::new(Kind::WaveStart, "01100", 32)

@@ -144,7 +144,14 @@ impl Layout {
         self.field(field).width != 0
     }
 
-    const fn matches(&self, first_byte: u8) -> bool {
+    /// The cycles that the token at the start of `word` adds, in units of its delta.
+    #[inline(always)]
+    pub const fn cycles(&self, word: u64) -> i64 {
+        self.field(Field::Delta).of(word) as i64 + self.delta_bias as i64
+    }
+
+    #[inline(always)]
+    pub const fn matches(&self, first_byte: u8) -> bool {
         first_byte as u32 & ((1 << self.prefix_width) - 1) == self.prefix as u32
     }
 }
@@ -181,7 +188,14 @@ impl Format {
     }
 
     /// The form of `kind` that hardware sends, which each family lists first.
-    pub fn layout_of(&self, kind: Kind) -> Option<&'static Layout> {
-        self.layouts.iter().find(|layout| layout.kind == kind)
+    pub const fn layout_of(&self, kind: Kind) -> Option<&'static Layout> {
+        let mut layouts = self.layouts;
+        while let [first, rest @ ..] = layouts {
+            if first.kind as u8 == kind as u8 {
+                return Some(first);
+            }
+            layouts = rest;
+        }
+        None
     }
 }

@@ -190,14 +190,14 @@ impl Iterator for Tokens<'_> {
 }
 
 /// The `N` bytes at `offset`, with zeros for those past the end.
-#[inline]
+#[inline(always)]
 fn bytes_at<const N: usize>(trace: &[u8], offset: usize) -> [u8; N] {
+    #[cold]
+    fn padded<const N: usize>(rest: &[u8]) -> [u8; N] {
+        std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
+    }
     let rest = trace.get(offset..).unwrap_or_default();
-    rest.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; N];
-        padded[..rest.len()].copy_from_slice(rest);
-        padded
-    })
+    rest.first_chunk().copied().unwrap_or_else(|| padded(rest))
 }
 
 /// How many zero bytes `bytes` starts with, rounded down to a multiple of eight.

@@ -21,11 +21,13 @@ pub(crate) enum Stamp {
 }
 
 impl Stamp {
-    pub fn of(token: &Token) -> Stamp {
-        let value = token.get(Field::Value);
-        let (real, lost_packets) = match token.layout.has(Field::Type) {
-            true => (token.get(Field::Type) != 1, matches!(token.get(Field::Type), 0 | 3)),
-            false => (token.flag(Field::Real), token.flag(Field::Lost)),
+    #[inline(always)]
+    pub fn of(layout: &Layout, word: u64) -> Stamp {
+        let get = |field| layout.field(field).of(word);
+        let value = get(Field::Value);
+        let (real, lost_packets) = match layout.has(Field::Type) {
+            true => (get(Field::Type) != 1, matches!(get(Field::Type), 0 | 3)),
+            false => (get(Field::Real) == 1, get(Field::Lost) == 1),
         };
         match (real, lost_packets) {
             (false, _) => Stamp::Advance { cycles: value, lost_packets },
@@ -71,6 +73,18 @@ impl<'a> RdnaReader<'a> {
         (8 * self.trace.len()).saturating_sub(TAIL_BITS)
     }
 
+    /// The stream from the next token on.
+    #[inline(always)]
+    pub fn next_bits(&self) -> u128 {
+        u128::from_le_bytes(bytes_at(self.trace, self.bit_offset / 8)) >> (self.bit_offset & 4)
+    }
+
+    /// Adds the value of a time stamp.
+    #[inline(always)]
+    pub fn advance_clock(&mut self, cycles: u64) {
+        self.clock = self.clock.max((self.clock + cycles as i64).min(CLOCK_LIMIT));
+    }
+
     /// Passes over zeros, which are NOPs, up to the tail.
     pub fn skip_padding(&mut self) {
         let byte_offset = self.bit_offset / 8;
@@ -80,12 +94,12 @@ impl<'a> RdnaReader<'a> {
     }
 
     /// Applies what only a few kinds of token do to the reader.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, token: &mut Token) {
         match token.kind() {
             Kind::Timestamp => {
-                if let Stamp::Advance { cycles, .. } = Stamp::of(token) {
-                    self.clock = self.clock.max((self.clock + cycles as i64).min(CLOCK_LIMIT));
+                if let Stamp::Advance { cycles, .. } = Stamp::of(token.layout, token.word) {
+                    self.advance_clock(cycles);
                 }
             }
             Kind::Valu | Kind::Inst if self.family == Family::Mi400 => {
@@ -103,13 +117,13 @@ impl<'a> RdnaReader<'a> {
 impl Iterator for RdnaReader<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         let bit_offset = self.bit_offset;
         if bit_offset >= 8 * self.trace.len() {
             return None;
         }
-        let bits = u128::from_le_bytes(bytes_at(self.trace, bit_offset / 8)) >> (bit_offset % 8);
+        let bits = self.next_bits();
         let (word, ninth_byte) = (bits as u64, (bits >> 64) as u8);
         let mut layout = self.format.layout_at(word);
         if self.extending {
@@ -120,7 +134,7 @@ impl Iterator for RdnaReader<'_> {
         let length = usize::from(layout.length_bits);
         self.bit_offset += length;
         self.in_tail = bit_offset + length.saturating_sub(64) >= self.tail_start();
-        self.clock += layout.field(Field::Delta).of(word) as i64 + i64::from(layout.delta_bias);
+        self.clock += layout.cycles(word);
 
         let mut token = Token { layout, word, ninth_byte, implied_slot: None, bit_offset, time: 0 };
         self.follow(&mut token);

@@ -1,15 +1,18 @@
 //! Routes the tokens of a gfx9 trace to its waves and lists.
 
+mod block;
 mod counters;
 pub(crate) mod ops;
+mod queue;
 mod real_time;
 mod wave;
 
 use super::Delivery;
 use super::body::TooLarge;
 use super::delivery::BATCH;
+use crate::cpu::with_best_instructions;
 use crate::registers::{Effect, Queue};
-use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, MISC, SLOTS, code, misc};
+use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, SLOTS, code, misc};
 use crate::tokens::gfx9_reader::Gfx9Reader;
 use crate::tokens::{Field, Kind, Token};
 use crate::{
@@ -36,7 +39,7 @@ pub(crate) fn decode<'a>(trace: &'a [u8], out: Delivery<'a>) {
         decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.byte_offset });
     }
     let Gfx9Decoder { waves, mut counters, mut out, .. } = decoder;
-    out.finish(trace, waves.into_iter().flatten().map(|wave| wave.body));
+    out.finish(trace, waves.into_iter().flatten().map(|wave| wave.cut_off()));
     counters.close();
     if !counters.samples.is_empty() {
         out.send(Record::Counters(&counters.samples));
@@ -62,57 +65,46 @@ fn index_of(token: &Token) -> usize {
     wave_index(token.get(Field::Simd), token.get(Field::Slot))
 }
 
-impl Gfx9Decoder<'_> {
+impl<'a> Gfx9Decoder<'a> {
     fn read_tokens(&mut self) -> Result<(), TooLarge> {
+        let mut room = [block::Found::default(); _];
         loop {
-            self.read_instruction_tokens()?;
+            with_best_instructions!(self.read_blocks(&mut room))?;
             let Some(token) = self.reader.next() else { return Ok(()) };
             self.route(&token)?;
         }
     }
 
-    /// Reads time steps, ISSUEs and INSTs, which are nearly all of a trace, up to any other token.
-    #[inline(never)]
-    fn read_instruction_tokens(&mut self) -> Result<(), TooLarge> {
-        const TIME_STEP_BITS: u64 =
-            0xf | MISC.field(Field::Type).mask() << MISC.field(Field::Type).low;
-        let Gfx9Reader { trace, byte_offset: mut offset, mut clock, .. } = self.reader;
-        let mut result = Ok(());
-        while let Some(bytes) = trace.get(offset..).and_then(<[u8]>::first_chunk) {
-            let mut word = u64::from_le_bytes(*bytes);
-            if word == 0 {
+    /// Reads time steps, ISSUEs and INSTs a block at a time, up to any other token.
+    #[inline(always)]
+    fn read_blocks(&mut self, room: &mut block::Room) -> Result<(), TooLarge> {
+        while let Some(window) = self.next_window() {
+            let Gfx9Reader { byte_offset, clock, .. } = self.reader;
+            let block = block::read(window, room);
+            for found in block.tokens {
+                let (word, time) = (found.word(window), clock + found.cycles());
+                if word as u8 & 0xf == ISSUE.prefix {
+                    self.issue(word, time)?;
+                } else {
+                    self.instruction(word, time, || byte_offset + found.byte_offset());
+                }
+            }
+            (self.reader.byte_offset, self.reader.clock) =
+                (byte_offset + block.bytes, clock + block.cycles);
+            if block.bytes == 0 {
                 break;
             }
-            // A time step comes before about every other token, which no predictor can follow.
-            let is_step = u64::from(word & TIME_STEP_BITS == 0);
-            clock += CYCLES_PER_DELTA * (is_step * MISC.field(Field::Delta).of(word)) as i64;
-            offset += 2 * is_step as usize;
-            word >>= 16 * is_step;
-
-            let time = clock + CYCLES_PER_DELTA * INST.field(Field::Delta).of(word) as i64;
-            if word as u8 & 0xf == INST.prefix {
-                let get = |field| INST.field(field).of(word);
-                let index = wave_index(get(Field::Simd), get(Field::Slot));
-                let Some(wave) = &mut self.waves[index] else { break };
-                if wave.resolve(time, get(Field::Opcode) as u8, &mut self.phase).is_err() {
-                    self.report_orphan(offset);
-                }
-                offset += 2;
-            } else if word as u8 & 0xf == ISSUE.prefix {
-                result = self.issue(word, time);
-                if result.is_err() {
-                    break;
-                }
-                offset += 4;
-            } else if word & TIME_STEP_BITS == 0 {
-                continue;
-            } else {
-                break;
-            }
-            clock = time;
         }
-        (self.reader.byte_offset, self.reader.clock) = (offset, clock);
-        result
+        Ok(())
+    }
+
+    /// The window of the next block, if one that is not padding starts here.
+    #[inline(always)]
+    fn next_window(&self) -> Option<&'a block::Window> {
+        let window: &block::Window =
+            self.reader.trace[self.reader.byte_offset - 2..].first_chunk()?;
+        let start = u64::from_le_bytes(*window[2..].first_chunk()?);
+        (start != 0 && block::is_common(start as u16)).then_some(window)
     }
 
     #[inline(always)]
@@ -136,22 +128,51 @@ impl Gfx9Decoder<'_> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn instruction(&mut self, word: u64, time: i64, byte_offset: impl Fn() -> usize) {
+        let [simd, slot, op] =
+            [Field::Simd, Field::Slot, Field::Opcode].map(|field| INST.field(field).of(word));
+        let Some(wave) = &mut self.waves[wave_index(simd, slot)] else {
+            return self.adopt_wave(
+                Place { cu: 0, simd: simd as u8, slot: slot as u8 },
+                time,
+                byte_offset(),
+            );
+        };
+        if wave.resolve(time, op as u8, &mut self.phase).is_err() {
+            self.report_damage(byte_offset(), "an instruction token that belongs to no issue");
+        }
+    }
+
+    /// Makes a wave for the instructions of one that began before the trace.
     #[cold]
-    fn report_orphan(&mut self, byte_offset: usize) {
-        let cause = "an instruction token that belongs to no issue";
+    fn adopt_wave(&mut self, place: Place, time: i64, byte_offset: usize) {
+        if self.slot_exists(place.slot, byte_offset) {
+            self.begin_wave(place, Launch::default(), Pc::UNKNOWN, time);
+        }
+    }
+
+    #[inline]
+    fn slot_exists(&mut self, slot: u8, byte_offset: usize) -> bool {
+        if usize::from(slot) >= SLOTS {
+            self.report_damage(byte_offset, "a token for a wave slot that does not exist");
+        }
+        usize::from(slot) < SLOTS
+    }
+
+    #[cold]
+    fn report_damage(&mut self, byte_offset: usize, cause: &'static str) {
         self.out.warn(Warning::Damaged { byte_offset, cause });
     }
 
     #[inline]
     fn route(&mut self, token: &Token) -> Result<(), TooLarge> {
-        if token.get(Field::Slot) >= SLOTS as u64 {
-            let cause = "a token for a wave slot that does not exist";
-            self.out.warn(Warning::Damaged { byte_offset: token.bit_offset / 8, cause });
+        if !self.slot_exists(token.byte(Field::Slot), token.bit_offset / 8) {
             return Ok(());
         }
         match token.kind() {
             Kind::Issue => self.issue(token.word, token.time)?,
-            Kind::Inst => self.instruction(token),
+            Kind::Inst => self.instruction(token.word, token.time, || token.bit_offset / 8),
             Kind::Misc => self.misc(token),
             Kind::WaveStart => self.start(token),
             Kind::WaveEnd => self.end(token),
@@ -176,21 +197,11 @@ impl Gfx9Decoder<'_> {
         Ok(())
     }
 
-    fn instruction(&mut self, token: &Token) {
-        let Some(wave) = &mut self.waves[index_of(token)] else {
-            // The wave began before the trace.
-            return self.begin_wave(token, Launch::default(), Pc::UNKNOWN);
-        };
-        if wave.resolve(token.time, token.byte(Field::Opcode), &mut self.phase).is_err() {
-            self.report_orphan(token.bit_offset / 8);
-        }
-    }
-
-    fn begin_wave(&mut self, token: &Token, launch: Launch, entry: Pc) {
-        let place = Place { cu: self.out.header.traced_cu, ..token.place_in_array() };
-        let body = self.out.new_wave(place, launch, entry, token.time);
+    fn begin_wave(&mut self, place: Place, launch: Launch, entry: Pc, time: i64) {
+        let place = Place { cu: self.out.header.traced_cu, ..place };
+        let body = self.out.new_wave(place, launch, entry, time);
         let wave = Wave::new(body, self.out.options.timing == Timing::V0_2);
-        self.waves[index_of(token)] = Some(Box::new(wave));
+        self.waves[wave_index(place.simd.into(), place.slot.into())] = Some(Box::new(wave));
     }
 
     fn misc(&mut self, token: &Token) {
@@ -231,7 +242,12 @@ impl Gfx9Decoder<'_> {
                 // In wave records, the vendor gives `count` as the workgroup.
                 None => {
                     let workgroup = Some(token.byte(Field::Count));
-                    self.begin_wave(token, Launch { workgroup, ..launch }, entry)
+                    self.begin_wave(
+                        token.place(),
+                        Launch { workgroup, ..launch },
+                        entry,
+                        token.time,
+                    )
                 }
             }
         }

@@ -3,11 +3,11 @@
 //! An instruction is two tokens: a code in an ISSUE gives its time and position, and a later INST
 //! its kind. One that never leaves the sequencer is the code alone.
 
-use std::collections::VecDeque;
-
 use super::ops::{self, OPS};
-use crate::waves::WaveBody;
+use super::queue::Queue;
+use crate::cpu::prefetch;
 use crate::waves::body::TooLarge;
+use crate::waves::{MAX_WAVE_INSTRUCTIONS, WaveBody};
 use crate::{Category, Instruction, State, StateSpan};
 
 /// An INST follows its issue closely. Removing an instruction further back than this would take
@@ -32,9 +32,9 @@ pub(super) struct Wave {
     /// Whether 0.2's conventions hold: messages are instructions, and a wave ends four cycles later.
     later_timing: bool,
     /// The positions of the instructions that await their INST.
-    pending: VecDeque<u32>,
+    pending: Queue<u32>,
     /// When the wave was seen stalled, for the instruction that was held up.
-    stall_marks: VecDeque<i64>,
+    stall_marks: Queue<i64>,
     /// When the latest message issued, until an immediate follows it.
     message_time: i64,
     /// The position of the latest instruction of each op, for replays.
@@ -42,6 +42,8 @@ pub(super) struct Wave {
     state: State,
     /// The time up to which the timeline is written.
     since: i64,
+    /// The latest issue. While the wave executes, its timeline is owed the cycles up to there.
+    executed_until: i64,
 }
 
 const NO_POSITION: u32 = u32::MAX;
@@ -60,19 +62,21 @@ impl Wave {
         Wave {
             mode: Mode::Running,
             later_timing,
-            pending: VecDeque::new(),
-            stall_marks: VecDeque::new(),
+            pending: Queue::default(),
+            stall_marks: Queue::default(),
             message_time: 0,
             latest: [NO_POSITION; 32],
             state: State::Idle,
             since: body.begin,
+            executed_until: body.begin,
             body,
         }
     }
 
     /// Gives the cycles up to `time` to the open state.
-    #[inline]
+    #[inline(always)]
     fn write_timeline(&mut self, time: i64) {
+        let time = time.max(std::mem::replace(&mut self.executed_until, i64::MIN));
         if time > self.since {
             let span = StateSpan::new(self.state, time - self.since);
             match self.body.timeline.last_mut() {
@@ -85,22 +89,30 @@ impl Wave {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stalled(&mut self, time: i64) -> Result<(), TooLarge> {
         self.body.reserve(1)?;
-        self.stall_marks.push_back(time);
+        if self.stall_marks.waiting().len() >= MAX_WAVE_INSTRUCTIONS {
+            return Err(TooLarge);
+        }
+        self.stall_marks.push(time);
         self.write_timeline(time);
         self.state = State::Stall;
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn issued(&mut self, time: i64) -> Result<(), TooLarge> {
-        self.body.reserve(1)?;
-        self.pending.push_back(self.body.instructions.len() as u32);
+        let position = self.body.instructions.len();
+        if self.state != State::Exec || position == self.body.instructions.capacity() {
+            self.body.reserve(1)?;
+            self.write_timeline(time);
+            self.state = State::Exec;
+        }
+        self.executed_until = self.executed_until.max(time);
         self.body.instructions.push(Instruction::traced(Category::None, time, 0, 0));
-        self.write_timeline(time);
-        self.state = State::Exec;
+        prefetch(self.body.instructions.as_ptr_range().end, 256);
+        self.pending.push(position as u32);
         Ok(())
     }
 
@@ -126,13 +138,13 @@ impl Wave {
     /// Gives the oldest pending instruction its kind and length.
     ///
     /// `phase` is the decoder's estimate of the SIMDs' round, which all waves share.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, time: i64, op: u8, phase: &mut u8) -> Result<(), Orphan> {
         if self.mode != Mode::Running {
             self.resume(time, op);
             return Ok(());
         }
-        let Some(position) = self.pending.pop_front() else { return Ok(()) };
+        let Some(position) = self.pending.pop_if(|_| true) else { return Ok(()) };
         let (index, instructions) = (position as usize, &mut self.body.instructions[..]);
         let issue = instructions.get(index).ok_or(Orphan)?.time;
         if let [.., last_but_one, _] = instructions {
@@ -154,7 +166,7 @@ impl Wave {
         instruction.duration = (4 + (time - issue - i64::from(lag)).max(0)) as i32;
 
         let mut stalled_since = None;
-        while let Some(mark) = self.stall_marks.pop_front_if(|mark| *mark < issue) {
+        while let Some(mark) = self.stall_marks.pop_if(|mark| mark < issue) {
             stalled_since = Some(mark);
         }
         if let Some(mark) = stalled_since {
@@ -174,6 +186,7 @@ impl Wave {
 
     /// Drops an issue that was no instruction of its own. As in the vendor's decoder, remembered
     /// positions are not adjusted.
+    #[inline(never)]
     fn remove(&mut self, index: usize, time: i64, op: u8) -> Result<(), Orphan> {
         let instructions = &mut self.body.instructions;
         if instructions.len() - index > FURTHEST_REMOVAL {
@@ -231,7 +244,14 @@ impl Wave {
         }
     }
 
+    /// The wave as it stands, for one that the trace cuts off.
+    pub fn cut_off(mut self) -> WaveBody {
+        self.write_timeline(i64::MIN);
+        self.body
+    }
+
     pub fn close(mut self, time: i64) -> WaveBody {
+        self.write_timeline(i64::MIN);
         let (end, last_state) = if self.later_timing {
             let has_run = !self.body.instructions.is_empty() && !self.body.timeline.is_empty();
             (time + 4, has_run.then_some(self.state))
@@ -255,7 +275,7 @@ impl Wave {
         if issue <= last.time {
             return;
         }
-        let (start, stall, state) = match self.stall_marks.back() {
+        let (start, stall, state) = match self.stall_marks.waiting().last() {
             Some(&mark) if mark > 0 && (last.end()..=issue).contains(&mark) => {
                 (mark, issue - mark, State::Stall)
             }

@@ -1,7 +1,10 @@
 //! Routes the tokens of a gfx10, gfx11, gfx12 or MI400 trace to its waves and lists.
 
 mod common_steps;
+mod idle_tokens;
+mod lanes;
 mod lifecycle;
+mod log;
 pub(crate) mod opcodes;
 mod order;
 mod slots;
@@ -15,10 +18,11 @@ use super::body::TooLarge;
 use crate::tokens::rdna_reader::{RdnaReader, Stamp, ready_is_early};
 use crate::tokens::{Field, Kind, Token};
 use crate::{EventKind, Family, OtherSimd, Pc, Place, RealTime, ShaderData, Timing, Warning};
+use lanes::{Lanes, Steps};
 use lifecycle::Cluster;
-use opcodes::{Action, Settings, Step};
-use slots::{Entry, SLOTS, Slots};
-use sort_tokens::Steps;
+use log::Entry;
+use opcodes::{Action, Settings};
+use slots::{OTHER_SIMD_LOG, SLOTS, Slots};
 
 /// Memory that outlives a trace.
 #[derive(Default)]
@@ -54,6 +58,7 @@ pub(crate) fn decode<'a>(trace: &'a [u8], tables: &'a mut Tables, out: Delivery<
     if decoder.read_tokens().is_err() {
         decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.bit_offset / 8 });
     }
+    decoder.flush_other_simd();
     if let Some(time) = decoder.unreported_loss {
         decoder.out.event(time, EventKind::PacketLoss);
     }
@@ -124,7 +129,7 @@ impl RdnaDecoder<'_> {
     }
 
     fn timestamp(&mut self, token: &Token) {
-        match Stamp::of(token) {
+        match Stamp::of(token.layout, token.word) {
             Stamp::Advance { lost_packets: true, .. } => {
                 self.out.lost_packets = true;
                 self.unreported_loss = Some(token.time);
@@ -149,7 +154,10 @@ impl RdnaDecoder<'_> {
             Kind::Inst | Kind::Valu | Kind::ImmedOne => {
                 self.log(token, 1 << token.get(Field::Slot))?
             }
-            Kind::ImmedMask | Kind::WaveReady => self.log(token, token.get(Field::Mask) as u32)?,
+            Kind::ImmedMask => self.log(token, token.get(Field::Mask) as u32)?,
+            Kind::WaveReady => {
+                self.slots.stall(token.get(Field::Mask) as u32, token.time, !self.in_tail)?
+            }
             Kind::NewPc => self.new_pc(token)?,
             Kind::Reg | Kind::RegInit | Kind::Event => _ = self.out.follow_registers(token),
             Kind::ShaderData | Kind::ShaderDataShort => self.shader_data(token),
@@ -165,23 +173,31 @@ impl RdnaDecoder<'_> {
     }
 
     /// Logs an instruction token for each of `slots`, which is a set of bits.
-    fn log(&mut self, token: &Token, mut slots: u32) -> Result<(), TooLarge> {
-        let entry =
-            Entry { time: token.time, step: self.steps.of(self.settings.family, token.word) };
-        if entry.step.action == Action::OtherSimd {
-            self.other_simd(entry.time, entry.step);
-            return Ok(());
+    fn log(&mut self, token: &Token, slots: u32) -> Result<(), TooLarge> {
+        let row = Lanes::of(self.settings.family).row(token.word);
+        let action = self.steps.actions[row];
+        let entry = Entry { head: self.steps.heads[row], time: token.time };
+        if action != Action::OtherSimd {
+            return self.slots.log(slots, action, entry);
         }
-        while slots != 0 {
-            self.slots.log(slots.trailing_zeros() as usize, entry, !self.in_tail)?;
-            slots &= slots - 1;
+        if self.slots.logs[OTHER_SIMD_LOG].push(action, entry) {
+            self.flush_other_simd();
         }
         Ok(())
     }
 
-    #[inline]
-    fn other_simd(&mut self, time: i64, Step { category, cycles, .. }: Step) {
-        self.out.other_simd(OtherSimd::new(time, cycles as u16, self.traced.cu, category));
+    fn flush_other_simd(&mut self) {
+        let log = &mut self.slots.logs[OTHER_SIMD_LOG];
+        for position in 0..log.len() {
+            let (time, step) = (log.entries[position].time, log.step(position));
+            self.out.other_simd(OtherSimd::new(
+                time,
+                step.cycles as u16,
+                self.traced.cu,
+                step.category,
+            ));
+        }
+        log.clear();
     }
 
     #[inline]
@@ -202,6 +218,7 @@ impl RdnaDecoder<'_> {
             let cause = "a second header, of another trace version";
             return self.out.warn(Warning::Damaged { byte_offset: token.bit_offset / 8, cause });
         }
+        self.flush_other_simd();
         self.traced = token.place();
         self.barrier_waits_may_be_silent = token.flag(Field::ExcludeBarrierWait);
         self.out.header.double_buffered = token.flag(Field::DoubleBuffer);

@@ -2,8 +2,9 @@
 
 use crate::Category::{self, *};
 use crate::Family::{self, *};
+use crate::Instruction;
 
-/// What a token does to its wave.
+/// What an instruction token does to its wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Action {
@@ -12,10 +13,8 @@ pub(crate) enum Action {
     /// An INST token: an instruction issues.
     Issue,
     /// An instruction that needs no unit ends.
-    Immediate,
-    /// The wave has an instruction to issue.
-    Ready,
-    Barrier,
+    Immediate = Action::WAIT_FLAG,
+    Barrier = Action::UNCOMMON_FLAG,
     ComputedJump,
     /// An opcode that leaves no record.
     Unrecorded,
@@ -29,8 +28,14 @@ pub(crate) enum Action {
     OtherSimd,
 }
 
+impl Action {
+    /// A bit that only `Immediate` has.
+    pub const WAIT_FLAG: u8 = 0x10;
+    /// A bit that all actions from `Barrier` on have.
+    pub const UNCOMMON_FLAG: u8 = 0x20;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(8))]
 pub(crate) struct Step {
     pub action: Action,
     pub category: Category,
@@ -38,16 +43,31 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    pub const fn of(action: Action) -> Step {
-        Step { action, category: None, cycles: 0 }
+    const fn new(action: Action, (category, cycles): (Category, u32)) -> Step {
+        Step { action, category, cycles }
     }
 
-    pub const VECTOR: Step = Step { action: Action::Vector, category: Valu, cycles: 1 };
+    pub const fn of(action: Action) -> Step {
+        Step::new(action, (None, 0))
+    }
+
+    pub const VECTOR: Step = Step::new(Action::Vector, (Valu, 1));
+    pub const IMMEDIATE: Step = Step::new(Action::Immediate, (Immed, 1));
 
     /// The same step for a wave of 64 lanes, which takes two passes.
     pub fn for_wave64(self) -> Step {
         let passes = if self.action == Action::OtherSimd { 1 } else { 2 };
-        Step { cycles: self.cycles * passes, ..self }
+        self.lasting(self.cycles * passes)
+    }
+
+    pub fn lasting(self, cycles: u32) -> Step {
+        Step { cycles, ..self }
+    }
+
+    /// The instruction that it gives when nothing holds it up.
+    #[inline]
+    pub fn unstalled(self, time: i64) -> Instruction {
+        Instruction::traced(self.category, time, 0, self.cycles.into())
     }
 }
 
@@ -64,7 +84,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn step(&self, opcode: u32) -> Step {
         // The vendor keeps cycles in 16 bits.
-        let step = |action, (category, cycles)| Step { action, category, cycles: cycles & 0xffff };
+        let step = |action, (category, cycles)| Step::new(action, (category, cycles & 0xffff));
         match (opcode, self.family) {
             (5, _) => step(Action::ComputedJump, (Salu, 1)),
             (6, _) => Step::of(Action::Trap),

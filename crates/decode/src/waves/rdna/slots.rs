@@ -1,43 +1,20 @@
-//! The wave slots of the traced SIMD.
-//!
-//! Tokens of different waves interleave at random, so following each at once would mispredict on
-//! most. They are first sorted into a short log for each slot, and a log is applied in one go.
+//! The wave slots of the traced SIMD: their waves, and the logs of tokens on the way to them.
 
-use super::opcodes::{Action, Step};
+use super::common_steps::Scratch;
+use super::log::{Entry, LOG_ENTRIES, Log};
+use super::opcodes::Action;
 use super::wave::Wave;
 use crate::waves::body::TooLarge;
 
 pub(super) const SLOTS: usize = 32;
-pub(super) const LOG_ENTRIES: usize = 128;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    pub time: i64,
-    pub step: Step,
-}
-
-/// Tokens not yet applied. The log after the last slot's takes those that concern no wave.
-pub(super) struct Logs {
-    pub lengths: [u32; SLOTS + 1],
-    /// One spare entry keeps the logs from all starting in the same cache set.
-    pub entries: [[Entry; LOG_ENTRIES + 4]; SLOTS + 1],
-}
-
-impl Logs {
-    /// Moves the last entry of a log ahead of those with a later time.
-    #[inline]
-    pub fn settle_last(&mut self, slot: usize) {
-        let log = &mut self.entries[slot][..self.lengths[slot] as usize];
-        let mut index = log.len() - 1;
-        while index > 0 && log[index - 1].time > log[index].time {
-            log.swap(index - 1, index);
-            index -= 1;
-        }
-    }
-}
+/// Logs past the slots' take the tokens that concern no wave, so that those need no branch.
+pub(super) const LOGS: usize = 2 * SLOTS;
+/// It has every bit of a log's number set.
+pub(super) const OTHER_SIMD_LOG: usize = LOGS - 1;
 
 pub(super) struct Slots {
-    pub logs: Box<Logs>,
+    pub logs: Box<[Log; LOGS]>,
+    scratch: Scratch,
     /// A wave whose end was lost stays under the ones that follow it.
     stacks: [Vec<Wave>; SLOTS],
     /// Waves that ended before the address of their last jump came.
@@ -46,55 +23,74 @@ pub(super) struct Slots {
 
 impl Default for Slots {
     fn default() -> Slots {
-        let blank = Entry { time: 0, step: Step::of(Action::Unrecorded) };
-        let entries = [[blank; LOG_ENTRIES + 4]; SLOTS + 1];
+        // Built on the heap, since a client's thread may have a small stack.
+        let logs: Box<[Log]> = (0..LOGS).map(|_| Log::EMPTY).collect();
         Slots {
-            logs: Box::new(Logs { lengths: [0; SLOTS + 1], entries }),
+            logs: logs.try_into().unwrap_or_else(|_| unreachable!("there are LOGS of them")),
+            scratch: [0; _],
             stacks: Default::default(),
             ended: Default::default(),
         }
     }
 }
 
+fn each_slot(mut slots: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (slots != 0).then(|| slots.trailing_zeros() as usize);
+        slots &= slots.wrapping_sub(1);
+        slot
+    })
+}
+
 impl Slots {
     pub fn reset(&mut self) {
-        self.logs.lengths.fill(0);
+        self.logs.iter_mut().for_each(Log::clear);
         self.drain().for_each(drop);
     }
 
-    /// Logs a token. One that `may_overtake` goes ahead of the logged ones with a later time.
-    pub fn log(&mut self, slot: usize, entry: Entry, may_overtake: bool) -> Result<(), TooLarge> {
-        let length = self.logs.lengths[slot] as usize;
-        self.logs.entries[slot][length] = entry;
-        self.logs.lengths[slot] += 1;
-        if may_overtake {
-            self.logs.settle_last(slot);
+    /// Logs an instruction token for each of `slots`, which is a set of bits.
+    pub fn log(&mut self, slots: u32, action: Action, entry: Entry) -> Result<(), TooLarge> {
+        for slot in each_slot(slots) {
+            if self.logs[slot].push(action, entry) {
+                self.make_room(slot)?;
+            }
         }
-        if length + 1 == LOG_ENTRIES { self.make_room(slot) } else { Ok(()) }
+        Ok(())
+    }
+
+    /// Logs a WAVE_READY. One that `may_overtake` goes ahead of the entries with a later time.
+    pub fn stall(&mut self, slots: u32, time: i64, may_overtake: bool) -> Result<(), TooLarge> {
+        for slot in each_slot(slots) {
+            let log = &mut self.logs[slot];
+            let position = if may_overtake { log.count_until(time) } else { log.len() };
+            if !log.try_stall(position, time) {
+                self.apply(slot, position)?;
+                self.logs[slot].try_stall(0, time);
+            }
+        }
+        Ok(())
     }
 
     /// Applies a full log, except for its latest cycle, which a WAVE_READY may still overtake.
-    #[inline(never)]
+    #[inline]
     pub fn make_room(&mut self, slot: usize) -> Result<(), TooLarge> {
-        let length = std::mem::take(&mut self.logs.lengths[slot]) as usize;
-        let Some(wave) = self.stacks.get_mut(slot).and_then(|stack| stack.last_mut()) else {
-            return Ok(());
-        };
-        let log = &mut self.logs.entries[slot][..length];
-        let latest = log.last().map_or(0, |last| last.time);
-        let kept = log.iter().rev().take(length / 2).take_while(|e| e.time == latest).count();
-        wave.apply_all(&log[..length - kept])?;
-        log.copy_within(length - kept.., 0);
-        self.logs.lengths[slot] = kept as u32;
-        Ok(())
+        let log = &self.logs[slot];
+        let settled = log.count_until(log.entries[LOG_ENTRIES - 1].time - 1);
+        self.apply(slot, if settled == 0 { LOG_ENTRIES } else { settled })
+    }
+
+    #[inline]
+    fn apply(&mut self, slot: usize, count: usize) -> Result<(), TooLarge> {
+        let log = &mut self.logs[slot];
+        let wave = self.stacks.get_mut(slot).and_then(|stack| stack.last_mut());
+        let result = wave.map_or(Ok(()), |wave| wave.apply_log(log, count, &mut self.scratch));
+        log.remove_front(count);
+        result
     }
 
     /// The slot's waves, the current one last, with every logged token applied.
     pub fn stack(&mut self, slot: usize) -> Result<&mut Vec<Wave>, TooLarge> {
-        let length = std::mem::take(&mut self.logs.lengths[slot]) as usize;
-        if let Some(wave) = self.stacks[slot].last_mut() {
-            wave.apply_all(&self.logs.entries[slot][..length])?;
-        }
+        self.apply(slot, self.logs[slot].len())?;
         Ok(&mut self.stacks[slot])
     }
 

@@ -1,16 +1,18 @@
 //! One wave in flight on gfx10 or later.
 
+use super::common_steps::Scratch;
+use super::log::Log;
 use super::opcodes::{Action, Settings, Step};
-use super::slots::Entry;
+use crate::cpu::with_best_instructions;
 use crate::waves::WaveBody;
 use crate::waves::body::TooLarge;
 use crate::{Category, Family, Instruction, Pc, State, StateSpan};
 
 pub(super) struct Wave {
     pub body: WaveBody,
-    pub(super) state: State,
+    state: State,
     /// The time up to which the timeline is written.
-    pub(super) mark: i64,
+    pub mark: i64,
     /// Whether it is in a trap handler or switched out.
     hidden: bool,
     /// Whether traps and context switches become instructions, as in the only decoder for MI400.
@@ -43,33 +45,50 @@ impl Wave {
         }
     }
 
-    /// Applies the wave's tokens, in order.
-    pub fn apply_all(&mut self, mut entries: &[Entry]) -> Result<(), TooLarge> {
+    /// Applies the first `count` entries of a log, with the stalls before and just after them.
+    pub fn apply_log(
+        &mut self,
+        log: &Log,
+        count: usize,
+        scratch: &mut Scratch,
+    ) -> Result<(), TooLarge> {
         // One more for the end of a barrier that was open before, or of the program.
-        self.body.reserve(entries.len() + 1)?;
-        while let [first, rest @ ..] = entries {
-            let is_plain = !(self.hidden || self.in_barrier || self.scale_loaded)
-                && self.ready_after < first.time;
-            let applied = if is_plain { self.apply_common(entries) } else { 0 };
-            if applied == 0 {
-                self.apply(first.time, first.step);
-                entries = rest;
-            } else {
-                entries = &entries[applied..];
+        self.body.reserve(count + 2)?;
+        let mut position = 0;
+        loop {
+            if position < count && self.is_plain(log, position) {
+                position =
+                    with_best_instructions!(self.apply_common(log, position, count, scratch));
             }
+            if let Some(time) = log.stall_before(position) {
+                self.stall(time);
+            }
+            if position == count {
+                return Ok(());
+            }
+            self.apply(log.entries[position].time, log.step(position));
+            position += 1;
         }
-        Ok(())
     }
 
-    fn apply(&mut self, time: i64, step: Step) {
-        if step.action == Action::Ready {
-            self.leave_barrier(time - 1);
-        } else {
-            self.leave_barrier(time);
+    /// Whether no mode changes the rules for the entries from `position` on.
+    fn is_plain(&self, log: &Log, position: usize) -> bool {
+        let first_time = log.stall_before(position).unwrap_or(log.entries[position].time);
+        let has_mode = self.hidden || self.in_barrier || self.scale_loaded;
+        self.state == State::Exec && !has_mode && self.ready_after < first_time
+    }
+
+    pub fn stall(&mut self, time: i64) {
+        self.leave_barrier(time - 1);
+        if time > self.ready_after {
+            self.enter(State::Stall, time);
         }
+    }
+
+    pub fn apply(&mut self, time: i64, step: Step) {
+        self.leave_barrier(time);
         match step.action {
-            Action::Ready if time > self.ready_after => self.enter(State::Stall, time),
-            Action::Ready | Action::OtherSimd => {}
+            Action::OtherSimd => {}
             Action::Replay => self.replay(),
             Action::ScaleLoad => self.scale_loaded = true,
             Action::Vector | Action::Immediate if self.hidden => {}
@@ -78,7 +97,7 @@ impl Wave {
             _ => {
                 let lead = std::mem::take(&mut self.scale_loaded);
                 let cycles = step.cycles + u32::from(lead);
-                self.apply_opcode(time - i64::from(lead), Step { cycles, ..step });
+                self.apply_opcode(time - i64::from(lead), step.lasting(cycles));
             }
         }
     }
@@ -125,10 +144,9 @@ impl Wave {
     }
 
     /// Returns the instruction's stall.
-    fn issue(&mut self, time: i64, Step { category, cycles, .. }: Step) -> i64 {
+    fn issue(&mut self, time: i64, step: Step) -> i64 {
         let stall = if self.state == State::Stall { (time - self.mark).max(0) } else { 0 };
-        let duration = stall + i64::from(cycles);
-        self.body.instructions.push(Instruction::traced(category, time - stall, stall, duration));
+        self.push(step.unstalled(time), stall);
         self.enter(State::Exec, time);
         stall
     }
@@ -136,10 +154,14 @@ impl Wave {
     /// An instruction that needs no unit ended. It is taken to have begun when the last one ended.
     fn immediate(&mut self, time: i64) {
         let start = self.body.instructions.last().map_or(time, |last| last.end().min(time));
-        let stall = time - start;
-        self.body.instructions.push(Instruction::traced(Category::Immed, start, stall, stall + 1));
+        self.push(Step::IMMEDIATE.unstalled(time), time - start);
         self.enter(State::Wait, start);
         self.enter(State::Exec, time + 1);
+    }
+
+    fn push(&mut self, mut instruction: Instruction, stall: i64) {
+        instruction.begin_earlier(stall);
+        self.body.instructions.push(instruction);
     }
 
     fn leave_barrier(&mut self, time: i64) {
@@ -157,7 +179,7 @@ impl Wave {
 
     /// Takes back the memory instruction that will issue again, and the waits after it.
     fn replay(&mut self) {
-        let WaveBody { instructions, timeline, begin, .. } = &mut self.body;
+        let WaveBody { instructions, timeline, begin, end, .. } = &mut self.body;
         while instructions.pop_if(|last| last.is(Category::Immed)).is_some() {}
         if let Some(last) = instructions.last() {
             let cut = last.time - 1;
@@ -173,6 +195,7 @@ impl Wave {
                 span_end = span_begin;
             }
             if matches!(last.category(), Category::Vmem | Category::Lds | Category::Smem) {
+                *end = (last.time + i64::from(last.stall())).max(*end);
                 instructions.pop();
             }
         }
