@@ -23,6 +23,7 @@
 //! - [`Tally`] adds up waves per instruction with no file or thread involved.
 
 mod capture;
+mod clock;
 mod error;
 mod fold;
 mod health;
@@ -34,6 +35,7 @@ mod progress;
 mod source;
 
 pub use capture::{Capture, Dispatch, Engine, ExtraCode, OpenOptions, Origin, Resources};
+pub use clock::{ClockReadings, Clocks};
 pub use error::Error;
 pub use fold::{Fold, Folded, ListedWave};
 pub use health::{Health, Issue, IssueKind};

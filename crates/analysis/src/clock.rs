@@ -1,0 +1,107 @@
+//! Puts shader engines, which each count cycles from an origin of their own, on one axis.
+
+use wavelens_decode::{RealTime, Record};
+
+/// The rate of the real-time clock where the trace does not state it.
+const USUAL_TICK_HZ: u64 = 100_000_000;
+
+/// What one engine's trace says of its clock.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClockReadings {
+    /// The earliest and the latest.
+    ends: Option<[RealTime; 2]>,
+    tick_hz: Option<u64>,
+    has_data: bool,
+}
+
+impl ClockReadings {
+    /// Takes any record of the engine.
+    pub fn record(&mut self, record: Record<'_>) {
+        match record {
+            Record::RealTime(readings) => {
+                let all = || readings.iter().copied().chain(self.ends.into_iter().flatten());
+                let cycle = |reading: &RealTime| reading.cycle;
+                self.ends = all().min_by_key(cycle).zip(all().max_by_key(cycle)).map(Into::into);
+            }
+            Record::RealTimeFrequency(hz) if hz > 0 => self.tick_hz = Some(hz),
+            Record::Wave(_) | Record::Occupancy(_) | Record::Counters(_) => self.has_data = true,
+            _ => {}
+        }
+    }
+}
+
+/// How the clocks of a dispatch's engines relate.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Clocks {
+    /// For each engine, what to add to its times. All are 0 unless `aligned`.
+    pub offset_cycles: Vec<i64>,
+    /// Whether every engine that holds data has a reading of the real-time clock.
+    pub aligned: bool,
+    /// The rate of the shader clock, if the readings span enough time to tell.
+    pub shader_hz: Option<f64>,
+}
+
+impl Clocks {
+    /// Aligns engines as AMD's viewer does.
+    pub fn align(engines: &[ClockReadings]) -> Clocks {
+        let spans = engines.iter().filter_map(|engine| engine.ends).filter(|[first, last]| {
+            last.cycle > first.cycle && first.cycle > 0 && last.tick > first.tick
+        });
+        // One made-up tick of 25 cycles stands for 2.5 GHz where nothing was measured.
+        let (ticks, cycles) = spans.fold((1.0, 25.0), |(ticks, cycles), [first, last]| {
+            (ticks + (last.tick - first.tick) as f64, cycles + (last.cycle - first.cycle) as f64)
+        });
+        let cycles_per_tick = cycles / ticks;
+
+        let aligned = engines.iter().all(|engine| engine.ends.is_some() || !engine.has_data);
+        let firsts = || engines.iter().map(|engine| Some(engine.ends.filter(|_| aligned)?[0]));
+        // Ticks since boot are too large for a float to hold to the cycle.
+        let base_tick = firsts().flatten().map(|first| first.tick).min().unwrap_or(0);
+        let origin =
+            |at: RealTime| (at.tick - base_tick) as f64 * cycles_per_tick - at.cycle as f64;
+        let earliest = firsts().flatten().map(origin).fold(f64::INFINITY, f64::min);
+        let offset = |first: Option<_>| first.map_or(0, |first| (origin(first) - earliest) as i64);
+
+        let tick_hz = engines.iter().find_map(|engine| engine.tick_hz).unwrap_or(USUAL_TICK_HZ);
+        Clocks {
+            offset_cycles: firsts().map(offset).collect(),
+            aligned,
+            shader_hz: (ticks > 100.0).then_some(tick_hz as f64 * cycles_per_tick),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wavelens_decode::Occupancy;
+
+    use super::*;
+
+    fn engine(readings: &[(i64, u64)]) -> ClockReadings {
+        let mut engine = ClockReadings::default();
+        engine.record(Record::Occupancy(&[Occupancy::default()]));
+        for &(cycle, tick) in readings {
+            let mut reading = RealTime::default();
+            (reading.cycle, reading.tick) = (cycle, (1 << 60) + tick);
+            engine.record(Record::RealTime(&[reading]));
+        }
+        engine
+    }
+
+    #[test]
+    fn the_same_tick_falls_on_the_same_cycle() {
+        let late = engine(&[(25_100, 1_040), (100, 40)]);
+        let early = engine(&[(500, 0), (25_500, 1_000)]);
+        let clocks = Clocks::align(&[late, ClockReadings::default(), early]);
+        assert_eq!(clocks.offset_cycles, [1_400, 0, 0]);
+        assert_eq!((clocks.aligned, clocks.shader_hz), (true, Some(2.5e9)));
+    }
+
+    #[test]
+    fn an_engine_with_data_but_no_reading_leaves_all_in_place() {
+        let clocks = Clocks::align(&[engine(&[(100, 40)]), engine(&[(500, 0)]), engine(&[])]);
+        assert_eq!((clocks.offset_cycles, clocks.aligned), (vec![0; 3], false));
+        assert_eq!(clocks.shader_hz, None);
+    }
+}
