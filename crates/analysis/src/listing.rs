@@ -3,13 +3,14 @@
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use serde::Serialize;
 use wavelens_decode::{Code, Instruction, Line, Pc};
 
 use crate::Source;
 use crate::pc_table::{self, PcTable};
 
 /// The place of a [`Row`] in its [`Listing`]. The same input always gives the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct RowId(u32);
 
 impl RowId {

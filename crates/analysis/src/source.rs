@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 /// rocprofv3's separator between an inlined place and its call site.
 const CALLED_FROM: &str = " -> ";
 
 /// One level of an inline stack.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Frame {
     /// The path as the compiler recorded it.
@@ -29,7 +31,7 @@ impl fmt::Display for Frame {
 }
 
 /// An inline stack. It displays as rocprofv3's `Source` column, and is cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Source(Arc<[Frame]>);
 
 impl Source {

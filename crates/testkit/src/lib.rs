@@ -6,6 +6,7 @@
 pub mod kernels;
 pub mod listing;
 pub mod random;
+pub mod script;
 pub mod simulate;
 
 use std::env;

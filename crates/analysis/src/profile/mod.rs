@@ -17,6 +17,7 @@ pub use breakdown::{Breakdown, Entry, Grouping, SortKey, Subject};
 pub(crate) use diagnose::unmatched_issue;
 pub use tally::{Cost, Tally};
 
+use crate::horizon::Horizon;
 use crate::{Dispatch, Health, IssueKind, Listing, Origin, RowId, Symbol};
 
 /// The costs of one dispatch.
@@ -75,6 +76,7 @@ pub struct EngineSummary {
     pub counts: RecordCounts,
     /// The waves that started on each compute unit and SIMD, traced or not.
     pub wave_starts: BTreeMap<(u8, u8), u64>,
+    pub(crate) horizon: Horizon,
 }
 
 /// How many records there are of each kind.

@@ -44,6 +44,7 @@ impl Survey {
     }
 
     pub(super) fn add(&mut self, record: Record<'_>) {
+        self.summary.horizon.note(record);
         let counts = &mut self.summary.counts;
         match record {
             Record::Wave(wave) => self.add_wave(wave),

@@ -1,0 +1,74 @@
+//! Turns the sums of one kernel into its explanation.
+
+use super::cycles::Ledger;
+use super::isa::Role;
+use super::pass::KernelSums;
+use super::program::Program;
+use super::rows::Table;
+use super::{
+    Activity, KernelExplanation, MatrixTiming, Pipes, barriers, caveats, findings, loops,
+    occupancy, waits,
+};
+use crate::{Dispatch, KernelProfile};
+
+pub(super) fn kernel(
+    dispatch: &Dispatch,
+    program: &Program<'_>,
+    profile: &KernelProfile,
+    sums: KernelSums,
+) -> KernelExplanation {
+    let mut table = Table::new(program, profile, &sums);
+    let first_hits = || profile.rows.first().map_or(0, |(_, cost)| cost.hits);
+    let waves = if table.has_waves { sums.waves } else { first_hits() };
+    table.loop_numbers = loops::numbers(&table, &sums.nests, waves);
+
+    let waits = waits::of(&table, &sums.links.all);
+    let mut ledger = Ledger::of(&table, &waits, |_| true);
+    // No instruction owns the time after the last one, so it is as exposed as the rest on average.
+    ledger.add(Activity::Exit, ledger.total().portion(sums.tail_cycles));
+    let (whole, resources) = (ledger.total(), dispatch.resources(profile));
+    let mut kernel = KernelExplanation {
+        name: profile.name.clone(),
+        findings: Vec::new(),
+        caveats: Vec::new(),
+        waves,
+        wave_cycles: whole.cycles,
+        cycles_per_wave: sums.whole_waves.spread(),
+        fastest_and_slowest_wave: sums.extremes.map(|both| both.map(|(_, name)| name)),
+        exposed_cycles: table.known(whole.exposed),
+        parts: ledger.parts(table.has_waves),
+        loops: loops::of(&table, &sums.nests, &waits),
+        phases: None,
+        pipes: Pipes::new(&sums.work, sums.simd_cycles, program.gfxip),
+        matrix_timing: matrix_timing(&table),
+        waits,
+        barriers: barriers::of(&table, &sums.barriers),
+        resources,
+        occupancy: occupancy::of(dispatch, profile, &resources, &sums.occupancy),
+        regions: sums.regions.regions(),
+        rows: table.figures(),
+        wave_details: sums.logs.into_iter().map(|log| log.detail(&table)).collect(),
+    };
+    kernel.phases =
+        kernel.main_loop().and_then(|main| loops::phases(&table, &sums.nests, main, whole.cycles));
+    let trouble = caveats::Trouble {
+        outran_window: sums.outran_window,
+        stray_marker_closes: sums.regions.stray_closes,
+    };
+    kernel.caveats = caveats::of(dispatch.profile(), profile, &kernel, trouble);
+    kernel.findings =
+        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });
+    kernel
+}
+
+fn matrix_timing(table: &Table<'_>) -> Option<MatrixTiming> {
+    let program = table.program;
+    table.rows().find(|(_, role, _)| *role == Role::Matrix && table.has_waves)?;
+    Some(if program.gfxip > 9 {
+        MatrixTiming::Traced
+    } else if program.calibrated.iter().any(|row| table.slots.contains_key(row)) {
+        MatrixTiming::LeastGap
+    } else {
+        MatrixTiming::Table
+    })
+}

@@ -1,0 +1,150 @@
+//! The tuning rules. Each file has one: when it fires, and what it says.
+
+mod barrier_imbalance;
+mod drained_pipeline;
+mod exposed_latency;
+mod facts;
+mod flat_access;
+mod hazard_padding;
+mod instruction_cache;
+mod lds_pressure;
+mod memory_pipe_full;
+mod narrow_accesses;
+mod occupancy_limit;
+mod one_load_at_a_time;
+mod scalar_load_among_lds;
+mod slow_memory;
+mod small_grid;
+mod spills;
+mod starved_matrix;
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::Blame;
+use super::rows::Time;
+pub(super) use facts::Facts;
+
+/// Of two findings that expose as much, the one that is earlier here is nearer to the cause.
+const RULES: [fn(&Facts<'_>) -> Option<Finding>; 16] = [
+    one_load_at_a_time::find,
+    drained_pipeline::find,
+    flat_access::find,
+    spills::find,
+    exposed_latency::find,
+    slow_memory::find,
+    scalar_load_among_lds::find,
+    memory_pipe_full::find,
+    narrow_accesses::find,
+    lds_pressure::find,
+    barrier_imbalance::find,
+    hazard_padding::find,
+    instruction_cache::find,
+    occupancy_limit::find,
+    small_grid::find,
+    starved_matrix::find,
+];
+
+/// Nothing is reported that exposes less of the waves' time.
+const LEAST_EXPOSED_SHARE: f64 = 0.02;
+const SITES: usize = 8;
+
+/// A reason why a kernel is slow. Findings can be about the same cycles, so they do not add up.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A stable name for programs, such as `exposed_memory_latency`.
+    pub rule: &'static str,
+    /// A few words for people.
+    pub title: &'static str,
+    /// What the trace shows, in whole sentences.
+    pub evidence: String,
+    /// What to try.
+    pub advice: String,
+    /// A cause that a trace cannot prove.
+    pub suspicion: Option<Suspicion>,
+    /// The instructions that show it, costliest first.
+    pub sites: Vec<Blame>,
+    /// The cycles that it is about.
+    pub cycles: u64,
+    /// Those in which the SIMD did no other work.
+    pub exposed_cycles: Option<u64>,
+    /// The most of the waves' time that a cure could save, if all else stays as it is.
+    pub max_gain_share: f64,
+}
+
+/// A possible cause, and how to confirm it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Suspicion {
+    /// The cause.
+    pub cause: &'static str,
+    /// The hardware counters that would confirm it, for `rocprofv3 --pmc`.
+    pub counters: &'static [&'static str],
+}
+
+pub(super) fn of(facts: &Facts<'_>) -> Vec<Finding> {
+    let exposed = |finding: &Finding| finding.exposed_cycles.unwrap_or(finding.cycles);
+    let found = RULES.iter().filter_map(|find| find(facts));
+    let mut findings: Vec<_> =
+        found.filter(|each| facts.kernel.share(exposed(each)) >= LEAST_EXPOSED_SHARE).collect();
+    findings.sort_by_key(|finding| Reverse(exposed(finding)));
+    findings
+}
+
+/// The cycles that a rule finds fault with, by row.
+#[derive(Clone, Debug, Default)]
+struct Costs(std::collections::BTreeMap<usize, Time>);
+
+impl Costs {
+    fn total(&self) -> Time {
+        self.0.values().copied().sum()
+    }
+}
+
+impl FromIterator<(usize, Time)> for Costs {
+    fn from_iter<I: IntoIterator<Item = (usize, Time)>>(rows: I) -> Costs {
+        let mut costs = Costs::default();
+        for (row, time) in rows {
+            let sum = costs.0.entry(row).or_default();
+            *sum = *sum + time;
+        }
+        costs
+    }
+}
+
+/// A finding's name and words.
+struct Words {
+    rule: &'static str,
+    title: &'static str,
+    evidence: String,
+    advice: String,
+}
+
+impl Facts<'_> {
+    /// A finding about `time`, which shows at the rows of `costs`.
+    fn finding_about(&self, time: Time, costs: &Costs, words: Words) -> Finding {
+        let Words { rule, title, evidence, advice } = words;
+        let rows = costs.0.iter().map(|(row, time)| (*row, time.cycles));
+        Finding {
+            rule,
+            title,
+            evidence,
+            advice,
+            suspicion: None,
+            sites: self.table.blame(rows, SITES),
+            cycles: time.cycles,
+            exposed_cycles: self.table.known(time.exposed),
+            max_gain_share: self.share(time).min(self.headroom()),
+        }
+    }
+
+    fn finding(&self, costs: &Costs, words: Words) -> Finding {
+        self.finding_about(costs.total(), costs, words)
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}

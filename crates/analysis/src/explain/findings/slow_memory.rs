@@ -1,0 +1,45 @@
+//! Waves wait for vector loads although they issued them well ahead.
+
+use super::{Facts, Finding, Words};
+
+pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
+    let loads = facts.load_waits().filter(|loads| !loads.have_little_cover())?;
+    let words = Words {
+        rule: "slow_memory",
+        title: "Loads are late although they are issued ahead",
+        evidence: format!(
+            "Waits for vector loads take {}. On average a wait starts {:.0} cycles after its load, \
+             and still ends only {:.0} cycles after it.",
+            facts.of_wave_time(&loads.costs),
+            loads.cover_cycles,
+            loads.latency_cycles,
+        ),
+        advice: "If memory is saturated, only moving fewer bytes or hitting the cache more helps: \
+                 larger tiles, more reuse, another order of tiles. If not, allow more loads in flight."
+            .into(),
+    };
+    let suspicion = facts.cache_misses("the loads miss the cache and queue for memory bandwidth");
+    Some(Finding { suspicion, ..facts.finding(&loads.costs, words) })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::lab::{finding, gfx9};
+
+    fn pipelined(depth: u32) -> String {
+        format!(
+            "loop 16\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt({depth}) | stall 400\n end"
+        )
+    }
+
+    #[test]
+    fn fires_when_loads_of_earlier_iterations_block() {
+        let found = finding("slow_memory", &gfx9(&pipelined(3))).unwrap();
+        assert_eq!(found.cycles, 13 * 404);
+    }
+
+    #[test]
+    fn spares_loads_that_were_not_issued_ahead() {
+        assert_eq!(finding("slow_memory", &gfx9(&pipelined(0))), None);
+    }
+}

@@ -1,0 +1,86 @@
+//! A matrix kernel leaves its matrix unit idle for most of the time.
+
+use std::cmp::Reverse;
+
+use super::{Costs, Facts, Finding, Words, percent};
+use crate::explain::{Activity, ratio};
+
+const STARVED_BELOW: f64 = 0.5;
+const FILLERS_NAMED: usize = 3;
+
+pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
+    let kernel = facts.kernel;
+    let main = kernel.main_loop().filter(|main| main.matrix_instructions > 0);
+    let (place, pipes, parts, cycles) = match main {
+        Some(main) => (format!("In loop {}", main.number), main.pipes?, &main.parts, main.cycles),
+        None => ("Over the kernel".to_owned(), kernel.pipes?, &kernel.parts, kernel.wave_cycles),
+    };
+    if pipes.matrix == 0.0 || pipes.matrix >= STARVED_BELOW {
+        return None;
+    }
+    // A stall on a matrix instruction means that the unit is busy, which is the goal.
+    let mut fillers: Vec<_> =
+        parts.iter().filter(|part| part.activity != Activity::MatrixStall).collect();
+    fillers.sort_by_key(|part| Reverse(part.cycles));
+    let named = fillers
+        .iter()
+        .take(FILLERS_NAMED)
+        .map(|part| format!("{} {}", part.activity.label(), percent(ratio(part.cycles, cycles))));
+    let largest = fillers.first()?.activity;
+    let words = Words {
+        rule: "starved_matrix_unit",
+        title: "Starved matrix unit",
+        evidence: format!(
+            "{place}, the matrix unit is busy {} of the time. The waves' time there goes to: {}.",
+            percent(pipes.matrix),
+            named.collect::<Vec<_>>().join(", "),
+        ),
+        advice: match largest {
+            Activity::Issue | Activity::ValuStall | Activity::ScalarStall => {
+                "Do more matrix work for each other instruction: larger tiles for each wave, and \
+                 address arithmetic moved out of the loop."
+            }
+            _ => "Overlap the first of those with matrix work, or give each wave a larger tile.",
+        }
+        .into(),
+    };
+    // It is the sum of other causes, so it ranks by the largest of them and not above it.
+    let time = Facts::time_in(parts, |activity| activity == largest);
+    let time = facts
+        .load_waits()
+        .map(|loads| loads.costs.total())
+        .filter(|loads| matches!(largest, Activity::Wait(_)) && loads.exposed < time.exposed)
+        .unwrap_or(time);
+    let sites: Costs = main.map(|main| (main.head.row.index(), time)).into_iter().collect();
+    let max_gain_share = kernel.share(cycles) * (1.0 - pipes.matrix);
+    Some(Finding { max_gain_share, ..facts.finding_about(time, &sites, words) })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::lab::{finding, gfx9};
+
+    const MATRIX: &str = "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[0:15]";
+
+    #[test]
+    fn fires_and_says_what_fills_the_gaps() {
+        let source = format!(
+            "s_nop 0\n loop 8\n {MATRIX}\n ds_read_b64 v[0:1], v4\n s_waitcnt lgkmcnt(0) | stall 112\n end"
+        );
+        let evidence = finding("starved_matrix_unit", &gfx9(&source)).unwrap().evidence;
+        assert!(
+            evidence.contains("busy 25% of the time") && evidence.contains("to: lgkmcnt wait 91%"),
+            "{evidence}"
+        );
+    }
+
+    #[test]
+    fn spares_stalls_on_a_busy_unit_and_kernels_without_matrix_work() {
+        for source in [
+            format!("loop 8\n 4 * {MATRIX} | stall 28\n end"),
+            "loop 8\n s_nop 7 | stall 28\n end".into(),
+        ] {
+            assert_eq!(finding("starved_matrix_unit", &gfx9(&source)), None);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Why a kernel is slow: findings, and the analyses that they rest on.
+//!
+//! ```no_run
+//! use wavelens_analysis::explain::Options;
+//! use wavelens_analysis::{Capture, OpenOptions};
+//!
+//! let capture = Capture::open(&["capture"], &OpenOptions::default())?;
+//! for kernel in capture.dispatches()[0].explain(&Options::default()).kernels {
+//!     for finding in &kernel.findings {
+//!         println!("{}: {}", finding.title, finding.advice);
+//!     }
+//! }
+//! # Ok::<(), wavelens_analysis::Error>(())
+//! ```
+//!
+//! `program` reduces the listing to a table, `pass` folds the waves over it, and `assemble` turns
+//! the sums into the types of this module, all of which serialise. Shares run from 0 to 1. Cycles
+//! are summed over waves unless their name says otherwise.
+
+mod assemble;
+mod barriers;
+mod caveats;
+mod control_flow;
+mod cycles;
+mod findings;
+mod isa;
+#[cfg(test)]
+pub(crate) mod lab;
+mod loops;
+mod markers;
+mod occupancy;
+mod pass;
+mod pipes;
+mod program;
+mod rows;
+mod spread;
+mod waits;
+mod wave;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use barriers::{Barrier, LateArrival};
+pub use caveats::{Caveat, CaveatKind};
+pub use cycles::{Activity, Part};
+pub use findings::{Finding, Suspicion};
+pub use isa::{AccessKind, Counter};
+pub use loops::{Loop, Phases};
+pub use markers::{Region, RegionKind, RegionSpan};
+pub use occupancy::{Achieved, Limit, Occupancy, Possible, Resource};
+pub use pipes::{MatrixTiming, Pipes};
+pub use rows::{Blame, RowFigures, Site};
+pub use spread::Spread;
+pub use waits::{Wait, WaitedFor};
+pub use wave::{BarrierStay, LoopVisit, WaitLink, WaveDetail, WaveName};
+
+pub(crate) use isa::operands;
+
+use crate::{Dispatch, Resources};
+
+/// What to keep beyond the sums.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The waves that get a [`WaveDetail`].
+    pub waves: WaveChoice,
+}
+
+/// Some waves of a dispatch. Their details take memory in proportion to their length.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WaveChoice {
+    /// No wave.
+    #[default]
+    None,
+    /// The waves with these values of [`WaveName::id`].
+    Ids(Vec<u64>),
+    /// Every wave.
+    All,
+}
+
+impl WaveChoice {
+    fn includes(&self, id: u64) -> bool {
+        match self {
+            WaveChoice::None => false,
+            WaveChoice::Ids(ids) => ids.contains(&id),
+            WaveChoice::All => true,
+        }
+    }
+}
+
+/// The analyses of one dispatch. Its health is that of the dispatch's profile.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// One for each of [`Profile::kernels`](crate::Profile::kernels), in the same order.
+    pub kernels: Vec<KernelExplanation>,
+}
+
+/// The analyses of one kernel. What the capture cannot tell is `None` or empty, with a caveat.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct KernelExplanation {
+    /// Its name, as in the profile.
+    pub name: Arc<str>,
+    /// What to try, by exposed cycles.
+    pub findings: Vec<Finding>,
+    /// Why to be careful with the figures.
+    pub caveats: Vec<Caveat>,
+    /// Its traced waves. From totals, the executions of its first instruction.
+    pub waves: u64,
+    /// The lives of those waves, added up.
+    pub wave_cycles: u64,
+    /// The lives of the waves that the trace holds whole.
+    pub cycles_per_wave: Option<Spread>,
+    /// The whole waves with the shortest and the longest life.
+    pub fastest_and_slowest_wave: Option<[WaveName; 2]>,
+    /// The part of `wave_cycles` in which the wave's SIMD did no other work.
+    pub exposed_cycles: Option<u64>,
+    /// What the waves did. The parts add up to `wave_cycles`.
+    pub parts: Vec<Part>,
+    /// The loops that repeated, in order of address.
+    pub loops: Vec<Loop>,
+    /// `wave_cycles`, split around the main loop.
+    pub phases: Option<Phases>,
+    /// The use of the pipes while a SIMD held a wave of the kernel.
+    pub pipes: Option<Pipes>,
+    /// Where the length of its matrix instructions comes from, if it ran any.
+    pub matrix_timing: Option<MatrixTiming>,
+    /// The waits for memory counters, costliest first.
+    pub waits: Vec<Wait>,
+    /// The barriers, costliest first.
+    pub barriers: Vec<Barrier>,
+    /// What it occupies.
+    pub resources: Resources,
+    /// How many of its waves share a SIMD.
+    pub occupancy: Occupancy,
+    /// The regions that its markers or shader data name, costliest first.
+    pub regions: Vec<Region>,
+    /// The rows that it ran, in order.
+    pub rows: Vec<RowFigures>,
+    /// The waves of [`Options::waves`], by id.
+    pub wave_details: Vec<WaveDetail>,
+}
+
+impl KernelExplanation {
+    /// The loop in whose own instructions the waves spent most time.
+    pub fn main_loop(&self) -> Option<&Loop> {
+        self.loops.iter().find(|each| each.is_main)
+    }
+
+    /// The loop with this [`Loop::number`].
+    pub fn numbered_loop(&self, number: u32) -> Option<&Loop> {
+        self.loops.iter().find(|each| each.number == number)
+    }
+
+    /// Whether a place that lies directly in the loop `inner` lies in the loop `outer`.
+    pub fn is_within(&self, inner: Option<u32>, outer: u32) -> bool {
+        std::iter::successors(inner, |number| self.numbered_loop(*number)?.parent)
+            .any(|number| number == outer)
+    }
+
+    /// The share of `wave_cycles` that `cycles` are.
+    pub fn share(&self, cycles: u64) -> f64 {
+        ratio(cycles, self.wave_cycles)
+    }
+
+    /// Whether there is a caveat of this kind.
+    pub fn has(&self, kind: CaveatKind) -> bool {
+        self.caveats.iter().any(|caveat| caveat.kind == kind)
+    }
+}
+
+impl Dispatch {
+    /// Analyses its kernels, in one more pass over the waves than the [`profile`](Self::profile).
+    pub fn explain(&self, options: &Options) -> Explanation {
+        let program = program::Program::new(self);
+        let sums = pass::run(self, &program, options);
+        let kernels = self.profile().kernels.iter().zip(sums);
+        let explain = |(kernel, sums)| assemble::kernel(self, &program, kernel, sums);
+        Explanation { kernels: kernels.map(explain).collect() }
+    }
+}
+
+/// `part / whole`, and 0 of nothing.
+fn ratio(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
+fn scaled(cycles: u64, factor: f64) -> u64 {
+    (cycles as f64 * factor).round() as u64
+}

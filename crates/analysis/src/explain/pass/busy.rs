@@ -1,0 +1,135 @@
+//! When each pipe of one SIMD is busy, as one bit for each cycle.
+//!
+//! Work that meets a busy pipe queues behind it. Here it takes the first free bits from its start
+//! on, which gives the same runs in whatever order it comes: nothing needs sorting.
+
+use std::ops::Range;
+
+use crate::explain::pipes::Pipe;
+
+/// Bounds the memory where one wave lives for very long, or times are damaged.
+pub(super) const LONGEST_CYCLES: u64 = 1 << 28;
+const WORD_CYCLES: u64 = u64::BITS as u64;
+
+/// 64 cycles of the matrix unit, the VALU, the memory pipe and the scalar unit.
+type Word = [u64; 4];
+
+#[derive(Debug, Default)]
+pub(super) struct Busy {
+    /// The time of the first bit.
+    origin: i64,
+    words: Vec<Word>,
+    /// For each pipe, cycles known to be all taken, which spares a long queue being searched again.
+    full: [Range<u64>; 4],
+}
+
+impl Busy {
+    /// The place of `time`, as the other methods take it.
+    pub(super) fn offset(&self, time: i64) -> u64 {
+        time.saturating_sub(self.origin).clamp(0, LONGEST_CYCLES as i64) as u64
+    }
+
+    /// Lets go of what lies before `time`. Offsets change.
+    pub(super) fn forget_before(&mut self, time: i64) {
+        let words = (self.offset(time) / WORD_CYCLES) as usize;
+        if words >= self.words.len() {
+            self.words.clear();
+            (self.origin, self.full) = (time, Default::default());
+        } else if 2 * words > self.words.len() {
+            self.words.drain(..words);
+            let cycles = words as u64 * WORD_CYCLES;
+            self.origin += cycles as i64;
+            for full in &mut self.full {
+                *full = full.start.saturating_sub(cycles)..full.end.saturating_sub(cycles);
+            }
+        }
+    }
+
+    /// Gives `pipe`, which is not [`Pipe::None`], work that is ready at `start`.
+    #[inline]
+    pub(super) fn occupy(&mut self, pipe: Pipe, start: u64, cycles: u64) {
+        let (pipe, bit) = (pipe as usize % 4, start % WORD_CYCLES);
+        if bit + cycles < WORD_CYCLES
+            && let Some(word) = self.words.get_mut((start / WORD_CYCLES) as usize)
+        {
+            let wanted = ((1 << cycles) - 1) << bit;
+            if word[pipe] & wanted == 0 {
+                word[pipe] |= wanted;
+                return;
+            }
+        }
+        self.queue(pipe, start, cycles);
+    }
+
+    fn queue(&mut self, pipe: usize, start: u64, mut cycles: u64) {
+        let full = self.full[pipe].clone();
+        let (first, mut at) =
+            if full.contains(&start) { (full.start, full.end) } else { (start, start) };
+        while cycles > 0 && at < LONGEST_CYCLES {
+            let (index, bit) = ((at / WORD_CYCLES) as usize, at % WORD_CYCLES);
+            if index >= self.words.len() {
+                self.words.resize(index + 64, Word::default());
+            }
+            let word = &mut self.words[index][pipe];
+            let ahead = *word >> bit;
+            if ahead & 1 == 1 {
+                at += u64::from(ahead.trailing_ones());
+                at = if full.contains(&at) { full.end } else { at };
+                continue;
+            }
+            let taken = cycles.min(ahead.trailing_zeros().into()).min(WORD_CYCLES - bit);
+            *word |= u64::MAX >> (WORD_CYCLES - taken) << bit;
+            (at, cycles) = (at + taken, cycles - taken);
+        }
+        self.full[pipe] = first..at;
+    }
+
+    /// How many cycles of `window` are busy in any of `pipes`, which has all bits set for each.
+    #[inline]
+    pub(super) fn overlap(&self, window: Range<u64>, pipes: &Word) -> u64 {
+        let end = window.end.min(self.words.len() as u64 * WORD_CYCLES);
+        if window.start >= end {
+            return 0;
+        }
+        let union = |word: &Word| (0..4).fold(0, |all, pipe| all | word[pipe] & pipes[pipe]);
+        let (first, last) =
+            ((window.start / WORD_CYCLES) as usize, ((end - 1) / WORD_CYCLES) as usize);
+        let (head, tail) = (u64::MAX << (window.start % 64), u64::MAX >> (63 - (end - 1) % 64));
+        if first == last {
+            return (union(&self.words[first]) & head & tail).count_ones().into();
+        }
+        let ends = [union(&self.words[first]) & head, union(&self.words[last]) & tail];
+        let between = self.words[first + 1..last].iter().map(union);
+        between.chain(ends).map(|bits| u64::from(bits.count_ones())).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_in_any_order_gives_the_runs_of_sorted_work() {
+        for seed in 0..200 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let longest = random.u64(2..150);
+            let mut work: Vec<_> =
+                (0..40).map(|_| (random.u64(..2000), random.u64(..longest))).collect();
+            let mut busy = Busy::default();
+            work.iter().for_each(|(start, cycles)| busy.occupy(Pipe::Valu, *start, *cycles));
+
+            work.sort_unstable();
+            let (mut expected, mut end) = (vec![0; 9000], 0);
+            for (start, cycles) in work {
+                end = end.max(start) + cycles;
+                expected[(end - cycles) as usize..end as usize].fill(1);
+            }
+            for _ in 0..50 {
+                let start = random.usize(..3000);
+                let end = start + random.usize(..300);
+                let found = busy.overlap(start as u64..end as u64, &[0, u64::MAX, 0, 0]);
+                assert_eq!(found, expected[start..end].iter().sum::<u64>(), "seed {seed}");
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Follows a wave's wait counters, and charges each wait to what it waited for.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::explain::isa::{Access, Limits, Order, Queue};
+use crate::explain::{AccessKind, Counter, WaitLink};
+
+/// A wait that is no longer than this did not block.
+const UNBLOCKED_CYCLES: u32 = 4;
+
+/// The wait's row, the operation's row, and the counter between them.
+pub(in crate::explain) type LinkKey = (u32, u32, Counter);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::explain) struct LinkSums {
+    pub retired: u64,
+    pub charged_cycles: u64,
+    /// The part of those for which there were several candidates.
+    pub estimated_cycles: u64,
+    /// From the operation's issue to the wait's attempt, and to its end.
+    pub cover_cycles: u64,
+    pub bound_cycles: u64,
+    /// The times that it was the only candidate of a wait that blocked, and its latency then.
+    pub measured: u64,
+    pub measured_cycles: u64,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::explain) struct Links {
+    pub all: Vec<(LinkKey, LinkSums)>,
+    index: FxHashMap<LinkKey, u32>,
+    /// For each operation's row, the link that it had last: nearly always the next one too.
+    latest: Vec<u32>,
+}
+
+impl Links {
+    #[inline]
+    fn place(&mut self, key: LinkKey) -> usize {
+        let latest = self.latest.get(key.1 as usize).map(|latest| *latest as usize);
+        latest
+            .filter(|latest| self.all.get(*latest).is_some_and(|link| link.0 == key))
+            .unwrap_or_else(|| self.look_up(key))
+    }
+
+    fn look_up(&mut self, key: LinkKey) -> usize {
+        let place = *self.index.entry(key).or_insert_with(|| {
+            self.all.push((key, LinkSums::default()));
+            self.all.len() as u32 - 1
+        });
+        self.latest.resize(self.latest.len().max(key.1 as usize + 1), 0);
+        self.latest[key.1 as usize] = place;
+        place as usize
+    }
+
+    pub(super) fn merge(&mut self, other: Links) {
+        for (key, link) in other.all {
+            let place = self.place(key);
+            let sum = &mut self.all[place].1;
+            sum.retired += link.retired;
+            sum.charged_cycles += link.charged_cycles;
+            sum.estimated_cycles += link.estimated_cycles;
+            sum.cover_cycles += link.cover_cycles;
+            sum.bound_cycles += link.bound_cycles;
+            sum.measured += link.measured;
+            sum.measured_cycles += link.measured_cycles;
+        }
+    }
+}
+
+/// An instruction of the wave. Times count from the wave's start.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operation {
+    pub index: u32,
+    pub row: u32,
+    pub issue: u32,
+    pub kind: AccessKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waiting {
+    pub index: u32,
+    pub row: u32,
+    pub attempt: u32,
+    pub end: u32,
+    pub cycles: u32,
+}
+
+/// An operation that may have ended the wait.
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    operation: Operation,
+    counter: Counter,
+    link: usize,
+}
+
+/// The operations that one wave has in flight.
+#[derive(Debug, Default)]
+pub(super) struct InFlight {
+    queues: [[VecDeque<Operation>; Order::ALL.len()]; Counter::ALL.len()],
+    /// One bit for each counter that was raised since `clear`.
+    raised: u16,
+    candidates: Vec<Candidate>,
+}
+
+impl InFlight {
+    pub(super) fn clear(&mut self) {
+        while let Some(queues) = self.queues.get_mut(self.raised.trailing_zeros() as usize) {
+            queues.iter_mut().for_each(VecDeque::clear);
+            self.raised &= self.raised - 1;
+        }
+    }
+
+    #[inline]
+    pub(super) fn issue(&mut self, access: &Access, operation: Operation) {
+        let mut enter = |(counter, order): Queue| {
+            self.raised |= 1 << counter as u16;
+            self.queues[counter as usize][order as usize].push_back(operation);
+        };
+        enter(access.queue);
+        access.flat_queue.into_iter().for_each(enter);
+    }
+
+    /// Retires what the wait proves finished, and describes that in `log` if there is one.
+    pub(super) fn wait(
+        &mut self,
+        limits: &Limits,
+        wait: Waiting,
+        links: &mut Links,
+        log: Option<&mut Vec<WaitLink>>,
+    ) {
+        let mut retired = Vec::new();
+        self.candidates.clear();
+        for (counter, limit) in limits.each() {
+            for (order, queue) in Order::ALL.into_iter().zip(&mut self.queues[counter as usize]) {
+                let kept = if order == Order::Any && limit > 0 { usize::MAX } else { limit };
+                while queue.len() > kept
+                    && let Some(operation) = queue.pop_front()
+                {
+                    let link = links.place((wait.row, operation.row, counter));
+                    let sums = &mut links.all[link].1;
+                    sums.retired += 1;
+                    sums.cover_cycles += u64::from(wait.attempt.saturating_sub(operation.issue));
+                    sums.bound_cycles += u64::from(wait.end.saturating_sub(operation.issue));
+                    if log.is_some() {
+                        retired.push(operation.index);
+                    }
+                    // In a queue, the older ones had finished before the newest did.
+                    if order == Order::Any || queue.len() == kept {
+                        self.candidates.push(Candidate { operation, counter, link });
+                    }
+                }
+            }
+        }
+        let is_estimate = self.choose();
+        self.charge(wait, is_estimate, links);
+        if let Some(log) = log {
+            retired.sort_unstable();
+            retired.dedup();
+            log.push(WaitLink {
+                instruction: wait.index,
+                cycles: wait.cycles.into(),
+                retired,
+                charged: self.candidates.iter().map(|each| each.operation.index).collect(),
+                counter: self.candidates.first().map(|first| first.counter),
+                is_estimate,
+            });
+        }
+    }
+
+    /// Keeps the candidates of the slowest kind of memory, and tells whether there was a choice.
+    fn choose(&mut self) -> bool {
+        if self.candidates.len() > 1 {
+            // A `flat_` access is a candidate on two counters.
+            self.candidates.sort_by_key(|each| each.operation.index);
+            self.candidates.dedup_by_key(|each| each.operation.index);
+        }
+        if self.candidates.len() <= 1 {
+            return false;
+        }
+        let slowest = self.candidates.iter().map(|each| each.operation.kind.rank()).min();
+        self.candidates.retain(|each| Some(each.operation.kind.rank()) == slowest);
+        true
+    }
+
+    fn charge(&self, wait: Waiting, is_estimate: bool, links: &mut Links) {
+        let mut left = wait.cycles;
+        for (sharers, candidate) in (1..=self.candidates.len() as u32).rev().zip(&self.candidates) {
+            let cycles = if sharers == 1 { left } else { left / sharers };
+            left -= cycles;
+            let sums = &mut links.all[candidate.link].1;
+            sums.charged_cycles += u64::from(cycles);
+            if is_estimate {
+                sums.estimated_cycles += u64::from(cycles);
+            } else if wait.cycles > UNBLOCKED_CYCLES {
+                sums.measured += 1;
+                sums.measured_cycles +=
+                    u64::from(wait.end.saturating_sub(candidate.operation.issue));
+            }
+        }
+    }
+}
