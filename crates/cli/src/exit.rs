@@ -47,7 +47,7 @@ impl Exit {
 }
 
 /// Fails if nothing of a capture could be read, so that no output is made of it.
-pub(crate) fn ensure_readable(capture: &Capture) -> anyhow::Result<()> {
+pub fn ensure_readable(capture: &Capture) -> anyhow::Result<()> {
     match judge(capture, capture.dispatches()) {
         Err((Exit::Error, reason)) => anyhow::bail!(reason),
         _ => Ok(()),

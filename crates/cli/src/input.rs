@@ -51,20 +51,7 @@ impl ReadArgs {
         let mut options = OpenOptions::default();
         (options.timing, options.code_objects) = (self.timing, self.code_object.clone());
         let mut capture = Capture::open(paths, &options)?;
-        let mut present: Vec<_> =
-            capture.dispatches().iter().filter_map(Dispatch::number).collect();
-        present.sort_unstable();
-        present.dedup();
-        if let Some(absent) = self.dispatch.iter().find(|id| !present.contains(id)) {
-            bail!(
-                "there is no dispatch {absent}; the capture has {}",
-                some_of(present.iter().map(u64::to_string))
-            );
-        }
-        if !self.dispatch.is_empty() {
-            capture
-                .retain(|dispatch| dispatch.number().is_some_and(|id| self.dispatch.contains(&id)));
-        }
+        select_dispatches(&mut capture, &self.dispatch)?;
         if self.timing != Timing::default()
             && capture.dispatches().iter().any(|dispatch| dispatch.timing().is_none())
         {
@@ -74,6 +61,23 @@ impl ReadArgs {
         }
         Ok((capture, options.progress))
     }
+}
+
+/// Keeps the dispatches with these ids, or all if there is none. Each id must be present.
+pub fn select_dispatches(capture: &mut Capture, ids: &[u64]) -> Result<()> {
+    let mut present: Vec<_> = capture.dispatches().iter().filter_map(Dispatch::number).collect();
+    present.sort_unstable();
+    present.dedup();
+    if let Some(absent) = ids.iter().find(|id| !present.contains(id)) {
+        bail!(
+            "there is no dispatch {absent}; the capture has {}",
+            some_of(present.iter().map(u64::to_string))
+        );
+    }
+    if !ids.is_empty() {
+        capture.retain(|dispatch| dispatch.number().is_some_and(|id| ids.contains(&id)));
+    }
+    Ok(())
 }
 
 #[derive(Debug, clap::Args)]

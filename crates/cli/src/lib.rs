@@ -14,6 +14,9 @@ use std::num::NonZeroUsize;
 use clap::Parser;
 
 use commands::Command;
+// For the Python module, which opens captures by the same rules.
+#[doc(hidden)]
+pub use {exit::ensure_readable, input::select_dispatches};
 
 /// Shows where every cycle of an AMD GPU kernel went, from the thread traces of rocprofv3 --att.
 #[derive(Debug, Parser)]

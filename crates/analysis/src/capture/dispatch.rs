@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wavelens_codeobj::CodeObject;
-use wavelens_decode::{Code, Header, Options, Record, Timing};
+use wavelens_decode::{Code, Header, Options, Pc, Record, Timing};
 
 use super::code::Layout;
 use super::discover::Files;
@@ -116,6 +116,11 @@ impl Dispatch {
     /// For each source path as in [`Frame::file`](crate::Frame::file), the copy in the capture.
     pub fn source_snapshots(&self) -> BTreeMap<String, PathBuf> {
         self.ui.as_ref().map(UiFolder::snapshots).unwrap_or_default()
+    }
+
+    /// The address of each line number of the capture's own `code.json`, if it has one.
+    pub fn saved_lines(&self) -> &[Pc] {
+        &self.saved().pc_of_line
     }
 
     /// The code object with the id `id`, if the capture has it. This opens it.

@@ -32,6 +32,16 @@ impl Cost {
         ratio(self.latency, whole.latency)
     }
 
+    /// What each instruction of `wave` adds to the figures of its address, or to
+    /// [`Tally::unmatched`].
+    pub fn of_each<'a>(wave: &Wave<'a>) -> impl Iterator<Item = Cost> + use<'a> {
+        let (mut busy_until, mut matched_until) = (wave.begin, wave.begin);
+        wave.instructions.iter().map(move |instruction| {
+            let cost = Cost::of(instruction, &mut busy_until);
+            if instruction.pc.is_known() { Cost::of(instruction, &mut matched_until) } else { cost }
+        })
+    }
+
     /// One execution. `busy_until` is the latest end in its wave so far, and moves on.
     #[inline]
     fn of(instruction: &Instruction, busy_until: &mut i64) -> Cost {

@@ -2,6 +2,7 @@
 
 mod completions;
 mod disasm;
+mod export;
 mod info;
 mod install_decoder;
 mod stats;
@@ -17,6 +18,8 @@ pub(crate) enum Command {
     Stats(stats::Args),
     /// Show what a capture holds, and its health
     Info(info::Args),
+    /// Write a capture for Perfetto, for SQL engines, or for ROCprof Compute Viewer
+    Export(export::Args),
     /// List the kernels of a code object, with their resources, code and source lines
     Disasm(disasm::Args),
     /// Print the raw tokens of an .att file
@@ -35,6 +38,7 @@ impl Command {
         match self {
             Command::Stats(args) => stats::run(&args),
             Command::Info(args) => info::run(&args),
+            Command::Export(args) => export::run(&args),
             Command::Disasm(args) => disasm::run(&args),
             Command::Tokens(args) => tokens::run(&args),
             #[cfg(target_os = "linux")]

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use wavelens_analysis::decode::Pc;
-use wavelens_analysis::{Cost, Grouping, Listing, RowId, Subject};
+use wavelens_analysis::{Cost, Grouping, Listing, RowId, Subject, Symbol};
 
 use super::{DispatchStats, Stats};
 use crate::text::printable;
@@ -43,7 +44,23 @@ pub fn write_stats_file(
     write_stats_rows(out, listing, costs, has_stall_and_idle)
 }
 
-/// Every symbol that was hit, whole and after its label, and the hit rows outside any symbol.
+/// The rows that rocprofv3 lists: every symbol that was hit, whole, and each hit row outside any.
+pub fn listed_blocks<'a>(
+    listing: &'a Listing,
+    costs: &[Cost],
+) -> Vec<(Option<&'a Symbol>, Range<usize>)> {
+    let (mut blocks, mut next) = (Vec::new(), 0);
+    while next < listing.rows().len() {
+        let symbol = listing.symbol_of(RowId::new(next)).filter(|symbol| symbol.has_size);
+        let rows = symbol.map_or(next..next + 1, |symbol| symbol.rows.clone());
+        next = rows.end;
+        if costs[rows.clone()].iter().any(|cost| cost.hits > 0) {
+            blocks.push((symbol, rows));
+        }
+    }
+    blocks
+}
+
 fn write_stats_rows(
     out: &mut dyn Write,
     listing: &Listing,
@@ -54,14 +71,7 @@ fn write_stats_rows(
         let figures = figures(cost, has_stall_and_idle);
         writeln!(out, "{},{},{},{figures},{}", pc.code_object, pc.address, Text(text), Text(source))
     };
-    let mut next = 0;
-    while next < listing.rows().len() {
-        let symbol = listing.symbol_of(RowId::new(next)).filter(|symbol| symbol.has_size);
-        let rows = symbol.map_or(next..next + 1, |symbol| symbol.rows.clone());
-        next = rows.end;
-        if costs[rows.clone()].iter().all(|cost| cost.hits == 0) {
-            continue;
-        }
+    for (symbol, rows) in listed_blocks(listing, costs) {
         if let Some(symbol) = symbol {
             let demangled = symbol.demangled.as_deref().unwrap_or_default();
             write(symbol.pc, &format!("; {}", symbol.mangled), &Cost::default(), demangled)?;

@@ -6,7 +6,7 @@ mod table;
 
 use wavelens_analysis::{Breakdown, Dispatch, Grouping, Health, KernelProfile};
 
-pub use self::csv::{write_csv, write_stats_file};
+pub use self::csv::{listed_blocks, write_csv, write_stats_file};
 pub use self::json::write_json;
 pub use self::table::write_table;
 

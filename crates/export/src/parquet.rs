@@ -1,0 +1,116 @@
+//! Saves the [`tables`] as Parquet files, each row with its capture and dispatch.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use parquet::basic::{Compression, Encoding};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, Int32Type, Int64Type};
+use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::schema::parser::parse_message_type;
+use wavelens_analysis::Dispatch;
+
+use crate::FORMAT_VERSION;
+use crate::tables::{self, Batch, Column, Field, Kind, Table};
+
+/// Columns that rise by small steps, for which a dictionary would be as long as the data.
+const RISING: [&str; 2] = ["cycle", "step"];
+
+/// Writes `<table>.parquet` into `folder` for every table, even one with no rows.
+///
+/// The `capture` column is the absolute [`Dispatch::location`], after `label` and a colon.
+pub fn write(folder: &Path, dispatches: &[Dispatch], label: Option<&str>) -> io::Result<()> {
+    let files = Table::ALL.iter().map(|table| create(folder, *table));
+    let mut files = files.collect::<Result<Vec<_>>>().map_err(io_error)?;
+    let prefix = label.map(|label| format!("{label}:")).unwrap_or_default();
+    for dispatch in dispatches {
+        let location = std::path::absolute(dispatch.location())?;
+        let capture = ByteArray::from(&*format!("{prefix}{}", location.display()));
+        // A null would drop out of joins, and rocprofv3 counts from 1.
+        let number = dispatch.number().unwrap_or(0).cast_signed();
+        tables::read(dispatch, Table::ALL, &mut |batch| {
+            write_batch(&mut files[batch.table as usize], &capture, number, batch).map_err(io_error)
+        })?;
+    }
+    files.into_iter().try_for_each(|file| file.into_inner().map_err(io_error)?.sync_all())
+}
+
+fn create(folder: &Path, table: Table) -> Result<SerializedFileWriter<File>> {
+    let declare = |Field { name, kind }: &Field| match kind {
+        Kind::Bool => format!("optional boolean {name};"),
+        Kind::Int32 => format!("optional int32 {name};"),
+        Kind::Int64 => format!("optional int64 {name};"),
+        Kind::Text => format!("optional binary {name} (STRING);"),
+    };
+    let (name, columns) = (table.name(), table.fields().iter().map(declare).collect::<String>());
+    let schema = parse_message_type(&format!(
+        "message {name} {{ required binary capture (STRING); required int64 dispatch; {columns} }}"
+    ))?;
+    let version = KeyValue::new("wavelens.format_version".to_owned(), FORMAT_VERSION.to_string());
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_key_value_metadata(Some(vec![version]));
+    for column in RISING {
+        properties = properties
+            .set_column_dictionary_enabled(column.into(), false)
+            .set_column_encoding(column.into(), Encoding::DELTA_BINARY_PACKED);
+    }
+    let file = File::create(folder.join(format!("{name}.parquet")))?;
+    SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties.build()))
+}
+
+fn write_batch(
+    file: &mut SerializedFileWriter<File>,
+    capture: &ByteArray,
+    dispatch: i64,
+    batch: &Batch,
+) -> Result<()> {
+    let mut group = file.next_row_group()?;
+    write_values::<ByteArrayType>(&mut group, &vec![capture.clone(); batch.rows()], None)?;
+    write_values::<Int64Type>(&mut group, &vec![dispatch; batch.rows()], None)?;
+    for (field, column) in batch.table.fields().iter().zip(&batch.columns) {
+        match field.kind {
+            Kind::Bool => write_column::<BoolType>(&mut group, column, |value| value != 0),
+            Kind::Int32 => write_column::<Int32Type>(&mut group, column, |value| value as i32),
+            Kind::Int64 => write_column::<Int64Type>(&mut group, column, |value| value),
+            Kind::Text => {
+                let texts: Vec<_> = column.texts.iter().map(|it| ByteArray::from(&**it)).collect();
+                write_column::<ByteArrayType>(&mut group, column, |at| texts[at as usize].clone())
+            }
+        }?;
+    }
+    group.close().map(drop)
+}
+
+fn write_column<T: DataType>(
+    group: &mut SerializedRowGroupWriter<'_, File>,
+    column: &Column,
+    convert: impl Fn(i64) -> T::T,
+) -> Result<()> {
+    let values: Vec<_> = column.values.iter().flatten().copied().map(convert).collect();
+    let is_present: Vec<_> = column.values.iter().map(|value| value.is_some().into()).collect();
+    write_values::<T>(group, &values, Some(&is_present))
+}
+
+fn write_values<T: DataType>(
+    group: &mut SerializedRowGroupWriter<'_, File>,
+    values: &[T::T],
+    is_present: Option<&[i16]>,
+) -> Result<()> {
+    let mut column = group.next_column()?.expect("the schema has a column for each field");
+    column.typed::<T>().write_batch(values, is_present, None)?;
+    column.close()
+}
+
+/// Keeps the system's own error, such as a full disk.
+fn io_error(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
+        other => io::Error::other(other),
+    }
+}

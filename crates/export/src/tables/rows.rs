@@ -1,0 +1,163 @@
+//! Fills the tables. Cells are in the order of [`Table::fields`].
+
+use std::io;
+
+use wavelens_analysis::decode::{Pc, Record};
+use wavelens_analysis::{Cost, Dispatch, ListedWave, Profile, RowId};
+
+use super::batch::{Cell, number, optional, text};
+use super::{Batch, Table};
+use crate::kernels;
+use crate::pass::{self, Sink};
+
+/// Bounds memory, and makes Parquet row groups of a size that engines scan well.
+const BATCH_ROWS: usize = 1 << 18;
+
+pub(super) struct Rows<'a> {
+    profile: &'a Profile,
+    /// By table; `None` for one that is not wanted.
+    batches: Vec<Option<Batch>>,
+    take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
+    engine: u32,
+    wave_id: u32,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(
+        profile: &'a Profile,
+        wanted: &[Table],
+        take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
+    ) -> Rows<'a> {
+        let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
+        let batches = Table::ALL.iter().map(batch).collect();
+        Rows { profile, batches, take, engine: 0, wave_id: 0 }
+    }
+
+    pub(super) fn read(mut self, dispatch: &Dispatch) -> io::Result<()> {
+        self.dispatch(dispatch)?;
+        if self.wants(Table::Listing) {
+            self.listing()?;
+        }
+        if [Table::Waves, Table::Instructions, Table::Occupancy].iter().any(|it| self.wants(*it)) {
+            for engine in dispatch.engines() {
+                self.engine = engine.number;
+                self = pass::read(dispatch, engine, self)?;
+            }
+        }
+        self.batches.iter().flatten().filter(|batch| batch.rows() > 0).try_for_each(self.take)
+    }
+
+    fn wants(&self, table: Table) -> bool {
+        self.batches[table as usize].is_some()
+    }
+
+    fn push<const N: usize>(&mut self, table: Table, row: [Cell<'_>; N]) -> io::Result<()> {
+        let Some(batch) = &mut self.batches[table as usize] else { return Ok(()) };
+        batch.push(row);
+        if batch.rows() == BATCH_ROWS {
+            (self.take)(batch)?;
+            batch.clear();
+        }
+        Ok(())
+    }
+
+    fn kernel(&self, entry: Pc) -> Cell<'a> {
+        Cell::Text(kernels::name(self.profile, entry).map(|name| &**name))
+    }
+
+    fn dispatch(&mut self, dispatch: &Dispatch) -> io::Result<()> {
+        let health = &self.profile.health;
+        let issues: Vec<_> = health.issues().iter().map(ToString::to_string).collect();
+        let (issues, timing) = (issues.join("\n"), dispatch.timing().map(|it| it.to_string()));
+        let row = [
+            optional(dispatch.agent()),
+            Cell::Text(dispatch.gpu()),
+            optional(dispatch.gfxip()),
+            Cell::Text(timing.as_deref()),
+            number(health.is_partial()),
+            text(&issues),
+        ];
+        self.push(Table::Dispatches, row)
+    }
+
+    fn listing(&mut self) -> io::Result<()> {
+        let Profile { listing, kernels, has_stall_and_idle, .. } = self.profile;
+        let costs = self.profile.row_costs(kernels);
+        for (index, (code, cost)) in listing.rows().iter().zip(costs).enumerate() {
+            let (source, frame) = (code.source.to_string(), code.source.line());
+            let row = [
+                number(index),
+                number(code.pc.code_object.cast_signed()),
+                number(code.pc.address.cast_signed()),
+                Cell::Text(listing.symbol_of(RowId::new(index)).map(|symbol| &**symbol.name())),
+                text(&code.text),
+                Cell::Text(Some(&*source).filter(|source| !source.is_empty())),
+                Cell::Text(frame.map(|frame| &*frame.file)),
+                optional(frame.and_then(|frame| frame.line)),
+                number(cost.hits),
+                number(cost.latency),
+                optional(has_stall_and_idle.then_some(cost.stall)),
+                optional(has_stall_and_idle.then_some(cost.idle)),
+            ];
+            self.push(Table::Listing, row)?;
+        }
+        Ok(())
+    }
+
+    fn instructions(&mut self, wave: &ListedWave<'_>) -> io::Result<()> {
+        for (step, ((instruction, row), cost)) in wave.steps().zip(Cost::of_each(wave)).enumerate()
+        {
+            let row = [
+                number(self.wave_id),
+                number(step),
+                optional(row.map(RowId::index)),
+                text(instruction.category().name()),
+                number(instruction.time),
+                number(cost.latency),
+                number(cost.stall),
+                number(cost.idle),
+            ];
+            self.push(Table::Instructions, row)?;
+        }
+        Ok(())
+    }
+}
+
+impl Sink for Rows<'_> {
+    fn wave(&mut self, wave: &ListedWave<'_>) -> io::Result<()> {
+        let row = [
+            number(self.wave_id),
+            number(self.engine),
+            number(wave.place.cu),
+            number(wave.place.simd),
+            number(wave.place.slot),
+            self.kernel(wave.entry),
+            number(wave.begin),
+            number(wave.end),
+            number(wave.complete),
+            number(wave.instructions.len()),
+        ];
+        self.push(Table::Waves, row)?;
+        if self.wants(Table::Instructions) {
+            self.instructions(wave)?;
+        }
+        self.wave_id += 1;
+        Ok(())
+    }
+
+    fn record(&mut self, record: Record<'_>) -> io::Result<()> {
+        let Record::Occupancy(changes) = record else { return Ok(()) };
+        changes.iter().try_for_each(|change| {
+            let row = [
+                number(self.engine),
+                number(change.place.cu),
+                number(change.place.simd),
+                number(change.place.slot),
+                self.kernel(change.entry),
+                number(change.time),
+                number(change.start),
+            ];
+            self.push(Table::Occupancy, row)
+        })
+    }
+}
