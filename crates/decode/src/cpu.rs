@@ -40,15 +40,29 @@ pub(crate) fn dispatch<T>(body: impl FnOnce() -> T) -> T {
             body()
         }
 
-        let is_recent = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2");
-        if is_recent && !portable_only() {
-            // SAFETY: the processor has the three extensions.
+        if is_recent() {
+            // SAFETY: the processor has the extensions.
             return unsafe { recent(body) };
         }
     }
     portable(body)
+}
+
+/// Whether the processor has AVX2, BMI1, BMI2 and POPCNT.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn is_recent() -> bool {
+    static IS_RECENT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+    });
+    #[cfg(test)]
+    if PORTABLE_ONLY.get() {
+        return false;
+    }
+    *IS_RECENT
 }
 
 #[cfg(test)]
@@ -57,10 +71,26 @@ thread_local! {
     pub(crate) static PORTABLE_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
-#[cfg(target_arch = "x86_64")]
-fn portable_only() -> bool {
-    #[cfg(test)]
-    return PORTABLE_ONLY.get();
-    #[cfg(not(test))]
-    false
+/// The length or end of a small list that one of many interleaved streams appends to.
+///
+/// Processors guess that a wide load repeats the last store to it, which is mostly wrong when the
+/// streams take turns at random; on Zen 3 a byte halves the cost. Its odd place in the type keeps
+/// the compiler from loading a whole word around it, which would stall on the byte's store.
+#[derive(Clone, Copy)]
+#[repr(C, align(2))]
+pub(crate) struct Cursor(u8, u8);
+
+impl Cursor {
+    pub const ZERO: Cursor = Cursor(0, 0);
+
+    #[inline(always)]
+    pub fn get(&self) -> usize {
+        self.1.into()
+    }
+
+    /// Keeps the low byte of `position`.
+    #[inline(always)]
+    pub fn set(&mut self, position: usize) {
+        self.1 = position as u8;
+    }
 }

@@ -57,6 +57,7 @@ pub struct Options {
 pub struct Decoder {
     options: Options,
     buffers: Buffers,
+    gfx9_tables: Option<gfx9::Tables>,
     rdna_tables: Option<Box<rdna::Tables>>,
     bytes_read: Arc<AtomicU64>,
 }
@@ -116,12 +117,12 @@ impl Decoder {
         if header.family == Family::Gfx9 && trace.len() == Header::BYTES {
             return Err(Error::TooShort { bytes: trace.len() });
         }
-        let Decoder { options, buffers, rdna_tables, bytes_read } = self;
+        let Decoder { options, buffers, gfx9_tables, rdna_tables, bytes_read } = self;
         let rules = Rules { family: header.family, later_timing: options.timing == Timing::V0_2 };
         buffers.stitcher.begin_trace(rules, same_code);
         let out = Delivery::new(header, options, buffers, bytes_read, code, sink);
         match header.family {
-            Family::Gfx9 => gfx9::decode(trace, out),
+            Family::Gfx9 => gfx9::decode(trace, gfx9_tables.get_or_insert_default(), out),
             _ => rdna::decode(trace, rdna_tables.get_or_insert_default(), out),
         }
         Ok(header)

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::classify::Class;
 use super::node::{Categories, Link, Node, Role};
 use super::{Code, Rules};
-use crate::Pc;
+use crate::cpu::prefetch;
+use crate::{Category, Instruction, Pc};
 
 /// How far ahead of a wave code is fetched.
 const LONGEST_RUN: usize = 512;
@@ -14,12 +15,20 @@ pub(super) type NodeId = u32;
 
 /// One entry of a straight run: lines that follow each other with nothing to decide.
 #[derive(Clone, Copy)]
-pub(super) struct Stride {
-    pub pc: Pc,
-    /// Empty at the line that ends the run, which then takes the full rules.
-    pub accepts: Categories,
-    pub node: Option<NodeId>,
+struct Stride {
+    pc: Pc,
+    /// Empty at the line that ends the run.
+    accepts: Categories,
+    /// [`NOWHERE`] where the code ends.
+    node: NodeId,
+    /// At a branch that ends a run: where the runs go on when it is taken, and when it is not.
+    /// [`NOWHERE`] until a wave has gone that way.
+    onward: [u32; 2],
 }
+
+const NOWHERE: u32 = u32::MAX;
+const _: () =
+    assert!(Category::Jump as u8 + 1 == Category::Next as u8 && size_of::<Stride>() == 32);
 
 /// What is kept from wave to wave.
 #[derive(Default)]
@@ -115,11 +124,48 @@ impl Program<'_> {
         next
     }
 
-    /// The straight run from `id` on. Its last entry accepts nothing; more runs may follow that.
+    /// Gives `instructions` their addresses from the line `first` on, for as long as each matches
+    /// its line outright. Returns how many did, and the line that comes next.
     #[inline]
-    pub fn run_from(&mut self, id: NodeId) -> &[Stride] {
-        let start = self.node(id).run.unwrap_or_else(|| self.build_run(id));
-        &self.cache.runs[start as usize..]
+    pub fn match_runs(
+        &mut self,
+        first: NodeId,
+        instructions: &mut [Instruction],
+    ) -> (usize, Option<NodeId>) {
+        let (mut matched, mut at) = (0, self.run_from(first) as usize);
+        loop {
+            let count = match_run(&self.cache.runs[at..], &mut instructions[matched..]);
+            (matched, at) = (matched + count, at + count);
+            let Stride { pc, node, onward, .. } = self.cache.runs[at];
+            let way = instructions
+                .get(matched)
+                .map(|next| next.category_number().wrapping_sub(Category::Jump as u8));
+            let run = match way.map(usize::from) {
+                Some(way @ 0..2) if onward[way] != NOWHERE => Some(onward[way]),
+                Some(way @ 0..2) if node != NOWHERE => self.link_runs(at, way),
+                _ => None,
+            };
+            let Some(run) = run else { return (matched, (node != NOWHERE).then_some(node)) };
+            instructions[matched].pc = pc;
+            (matched, at) = (matched + 1, run as usize);
+        }
+    }
+
+    /// Finds and remembers where one way out of the branch at `at` leads.
+    #[inline(never)]
+    fn link_runs(&mut self, at: usize, way: usize) -> Option<u32> {
+        let branch =
+            Some(self.cache.runs[at].node).filter(|&id| self.node(id).class == Class::Branch)?;
+        let next = self.follow(branch, way == 0)?;
+        let run = self.run_from(next);
+        self.cache.runs[at].onward[way] = run;
+        Some(run)
+    }
+
+    /// Where the run from `id` on starts.
+    #[inline]
+    fn run_from(&mut self, id: NodeId) -> u32 {
+        self.node(id).run.unwrap_or_else(|| self.build_run(id))
     }
 
     #[inline(never)]
@@ -136,11 +182,45 @@ impl Program<'_> {
                 {
                     break;
                 }
-                self.cache.runs.push(Stride { pc: node.pc, accepts: node.accepts, node: next });
+                self.cache.runs.push(Stride {
+                    pc: node.pc,
+                    accepts: node.accepts,
+                    node: id,
+                    onward: [NOWHERE; 2],
+                });
             }
             next = self.follow(id, false);
         }
-        self.cache.runs.push(Stride { pc: Pc::UNKNOWN, accepts: Categories::NONE, node: next });
+        let (node, pc) = next.map_or((NOWHERE, Pc::UNKNOWN), |id| (id, self.node(id).pc));
+        self.cache.runs.push(Stride { pc, accepts: Categories::NONE, node, onward: [NOWHERE; 2] });
         start
     }
+}
+
+/// Returns how many instructions matched. The end of a run matches nothing.
+#[inline(always)]
+fn match_run(run: &[Stride], instructions: &mut [Instruction]) -> usize {
+    let mut count = 0;
+    let mut matches = |instruction: &mut Instruction, stride: &Stride| {
+        let accepted = stride.accepts.contains(instruction.category_number());
+        if accepted {
+            instruction.pc = stride.pc;
+            count += 1;
+        }
+        accepted
+    };
+    let (fours, strides) = (instructions.as_chunks_mut::<4>().0, run.as_chunks::<4>().0);
+    let all_matched = fours.iter_mut().zip(strides).all(|(four, strides)| {
+        prefetch(four, 1024);
+        prefetch(four, 1024 + 64);
+        four.iter_mut().zip(strides).all(|(instruction, stride)| matches(instruction, stride))
+    });
+    if all_matched {
+        let done = 4 * fours.len().min(strides.len());
+        instructions[done..]
+            .iter_mut()
+            .zip(&run[done..])
+            .all(|(instruction, stride)| matches(instruction, stride));
+    }
+    count
 }

@@ -5,7 +5,6 @@ use super::classify::Class;
 use super::node::{Mark, Role};
 use super::program::{NodeId, Program};
 use super::{Anchor, fix_up};
-use crate::cpu::prefetch;
 use crate::{Category, Family, Instruction, Pc};
 
 /// The walk gives up after passing over this many lines for one instruction.
@@ -181,20 +180,12 @@ impl<'a, 'p> Walk<'a, 'p> {
         };
         let next_anchor = self.anchors.first().map_or(usize::MAX, |anchor| anchor.position);
         let limit = next_anchor.min(self.instructions.len());
-        let run = self.program.run_from(line);
-        let mut matched = 0;
-        for (instruction, stride) in self.instructions[self.position..limit].iter_mut().zip(run) {
-            if !stride.accepts.contains(instruction.category_number()) {
-                break;
-            }
-            prefetch(instruction, 1024);
-            instruction.pc = stride.pc;
-            matched += 1;
-        }
+        let (matched, next) =
+            self.program.match_runs(line, &mut self.instructions[self.position..limit]);
         if matched == 0 {
             return true;
         }
-        self.line = run[matched].node;
+        self.line = next;
         self.position += matched;
         (self.misses, self.passes, self.outcome.ended_program) = (0, 0, false);
         self.position < limit && !self.instructions[self.position].is(Category::Context)

@@ -66,6 +66,12 @@ impl Bits {
         (1 << self.width) - 1
     }
 
+    /// This field and the one just above it, as one.
+    pub const fn and(self, above: Bits) -> Bits {
+        assert!(self.low + self.width == above.low);
+        Bits { low: self.low, width: self.width + above.width }
+    }
+
     /// The field's value, where it lies within the token's first 64 bits.
     #[inline(always)]
     pub const fn of(self, word: u64) -> u64 {

@@ -2,17 +2,19 @@
 
 mod block;
 mod counters;
+mod instructions;
+mod key;
 pub(crate) mod ops;
 mod queue;
 mod real_time;
+mod slot;
 mod wave;
 
-use super::Delivery;
 use super::body::TooLarge;
 use super::delivery::BATCH;
-use crate::cpu::with_best_instructions;
+use super::{Delivery, boxed_array};
 use crate::registers::{Effect, Queue};
-use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, SLOTS, code, misc};
+use crate::tokens::gfx9::{CYCLES_PER_DELTA, SLOTS, misc};
 use crate::tokens::gfx9_reader::Gfx9Reader;
 use crate::tokens::{Field, Kind, Token};
 use crate::{
@@ -20,16 +22,29 @@ use crate::{
     Timing, Warning,
 };
 use counters::Counters;
+use key::{Epoch, Key};
 use real_time::RealTimePackets;
+use slot::Slot;
 use wave::{Mode, Wave};
 
 /// A WAVE_START with a greater `count` marks a context switch.
 const LARGEST_LAUNCH_COUNT: u64 = 64;
 
-pub(crate) fn decode<'a>(trace: &'a [u8], out: Delivery<'a>) {
+/// Memory that outlives a trace: the slots of the traced compute unit, by [`slot_index`].
+pub(crate) struct Tables(Box<[Slot; 64]>);
+
+impl Default for Tables {
+    fn default() -> Tables {
+        Tables(boxed_array(|| Slot::EMPTY))
+    }
+}
+
+pub(crate) fn decode<'a>(trace: &'a [u8], Tables(slots): &'a mut Tables, out: Delivery<'a>) {
+    slots.iter_mut().for_each(|slot| drop(slot.take()));
     let mut decoder = Gfx9Decoder {
         reader: Gfx9Reader::new(trace, Header::BYTES),
-        waves: [const { None }; 64],
+        slots,
+        epoch: Epoch { byte_offset: Header::BYTES, clock: 0 },
         phase: 15,
         counters: Counters::new(),
         real_time: RealTimePackets::default(),
@@ -38,8 +53,8 @@ pub(crate) fn decode<'a>(trace: &'a [u8], out: Delivery<'a>) {
     if decoder.read_tokens().is_err() {
         decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.byte_offset });
     }
-    let Gfx9Decoder { waves, mut counters, mut out, .. } = decoder;
-    out.finish(trace, waves.into_iter().flatten().map(|wave| wave.cut_off()));
+    let Gfx9Decoder { slots, mut counters, mut out, .. } = decoder;
+    out.finish(trace, slots.iter_mut().filter_map(Slot::take).map(Wave::cut_off));
     counters.close();
     if !counters.samples.is_empty() {
         out.send(Record::Counters(&counters.samples));
@@ -48,108 +63,42 @@ pub(crate) fn decode<'a>(trace: &'a [u8], out: Delivery<'a>) {
 
 struct Gfx9Decoder<'a> {
     reader: Gfx9Reader<'a>,
-    /// The waves of the traced compute unit, by [`wave_index`].
-    waves: [Option<Box<Wave>>; 64],
+    slots: &'a mut [Slot; 64],
+    epoch: Epoch,
+    /// An estimate of where the SIMDs are in their four-cycle round.
     phase: u8,
     counters: Counters,
     real_time: RealTimePackets,
     out: Delivery<'a>,
 }
 
-#[inline]
-fn wave_index(simd: u64, slot: u64) -> usize {
+#[inline(always)]
+fn slot_index(simd: u64, slot: u64) -> usize {
     (simd << 4 | slot) as usize % 64
 }
 
-fn index_of(token: &Token) -> usize {
-    wave_index(token.get(Field::Simd), token.get(Field::Slot))
-}
-
-impl<'a> Gfx9Decoder<'a> {
+impl Gfx9Decoder<'_> {
     fn read_tokens(&mut self) -> Result<(), TooLarge> {
-        let mut room = [block::Found::default(); _];
+        let mut room = block::Room::EMPTY;
         loop {
-            with_best_instructions!(self.read_blocks(&mut room))?;
-            let Some(token) = self.reader.next() else { return Ok(()) };
+            self.read_blocks(&mut room)?;
+            let Some(token) = self.reader.next() else { return self.each_wave(|_| {}) };
             self.route(&token)?;
         }
     }
 
-    /// Reads time steps, ISSUEs and INSTs a block at a time, up to any other token.
-    #[inline(always)]
-    fn read_blocks(&mut self, room: &mut block::Room) -> Result<(), TooLarge> {
-        while let Some(window) = self.next_window() {
-            let Gfx9Reader { byte_offset, clock, .. } = self.reader;
-            let block = block::read(window, room);
-            for found in block.tokens {
-                let (word, time) = (found.word(window), clock + found.cycles());
-                if word as u8 & 0xf == ISSUE.prefix {
-                    self.issue(word, time)?;
-                } else {
-                    self.instruction(word, time, || byte_offset + found.byte_offset());
-                }
-            }
-            (self.reader.byte_offset, self.reader.clock) =
-                (byte_offset + block.bytes, clock + block.cycles);
-            if block.bytes == 0 {
-                break;
-            }
+    /// The wave in the slot that `token` names, up to date.
+    fn wave_of(&mut self, token: &Token) -> Result<&mut Option<Wave>, TooLarge> {
+        let index = slot_index(token.get(Field::Simd), token.get(Field::Slot));
+        self.slots[index].wave_at(self.epoch, Key::LAST)
+    }
+
+    /// Brings every wave up to date, and changes it.
+    fn each_wave(&mut self, change: impl Fn(&mut Wave)) -> Result<(), TooLarge> {
+        for slot in self.slots.iter_mut() {
+            slot.wave_at(self.epoch, Key::LAST)?.iter_mut().for_each(&change);
         }
         Ok(())
-    }
-
-    /// The window of the next block, if one that is not padding starts here.
-    #[inline(always)]
-    fn next_window(&self) -> Option<&'a block::Window> {
-        let window: &block::Window =
-            self.reader.trace[self.reader.byte_offset - 2..].first_chunk()?;
-        let start = u64::from_le_bytes(*window[2..].first_chunk()?);
-        (start != 0 && block::is_common(start as u16)).then_some(window)
-    }
-
-    #[inline(always)]
-    fn issue(&mut self, word: u64, time: i64) -> Result<(), TooLarge> {
-        let simd = ISSUE.field(Field::Simd).of(word);
-        let mut codes = ISSUE.field(Field::Codes).of(word) as u32;
-        while codes != 0 {
-            let slot = codes.trailing_zeros() / 2;
-            let code = codes >> (2 * slot) & 3;
-            codes ^= code << (2 * slot);
-            if let Some(wave) = &mut self.waves[wave_index(simd, slot.into())]
-                && wave.mode == Mode::Running
-            {
-                match code {
-                    code::ISSUED => wave.issued(time)?,
-                    code::STALLED => wave.stalled(time)?,
-                    _ => wave.immediate(time)?,
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn instruction(&mut self, word: u64, time: i64, byte_offset: impl Fn() -> usize) {
-        let [simd, slot, op] =
-            [Field::Simd, Field::Slot, Field::Opcode].map(|field| INST.field(field).of(word));
-        let Some(wave) = &mut self.waves[wave_index(simd, slot)] else {
-            return self.adopt_wave(
-                Place { cu: 0, simd: simd as u8, slot: slot as u8 },
-                time,
-                byte_offset(),
-            );
-        };
-        if wave.resolve(time, op as u8, &mut self.phase).is_err() {
-            self.report_damage(byte_offset(), "an instruction token that belongs to no issue");
-        }
-    }
-
-    /// Makes a wave for the instructions of one that began before the trace.
-    #[cold]
-    fn adopt_wave(&mut self, place: Place, time: i64, byte_offset: usize) {
-        if self.slot_exists(place.slot, byte_offset) {
-            self.begin_wave(place, Launch::default(), Pc::UNKNOWN, time);
-        }
     }
 
     #[inline]
@@ -167,18 +116,19 @@ impl<'a> Gfx9Decoder<'a> {
 
     #[inline]
     fn route(&mut self, token: &Token) -> Result<(), TooLarge> {
-        if !self.slot_exists(token.byte(Field::Slot), token.bit_offset / 8) {
+        let byte_offset = token.bit_offset / 8;
+        if !self.slot_exists(token.byte(Field::Slot), byte_offset) {
             return Ok(());
         }
         match token.kind() {
-            Kind::Issue => self.issue(token.word, token.time)?,
-            Kind::Inst => self.instruction(token.word, token.time, || token.bit_offset / 8),
-            Kind::Misc => self.misc(token),
-            Kind::WaveStart => self.start(token),
-            Kind::WaveEnd => self.end(token),
+            Kind::Issue => self.key_at(byte_offset).and_then(|key| self.issue(token.word, key))?,
+            Kind::Inst => self.key_at(byte_offset).and_then(|key| self.resolve(token.word, key))?,
+            Kind::Misc => self.misc(token)?,
+            Kind::WaveStart => self.start(token)?,
+            Kind::WaveEnd => self.end(token)?,
             Kind::NewPc => {
                 let pc = self.out.registers.code().translate(4 * token.get(Field::Pc));
-                let wave = self.waves[index_of(token)].as_mut();
+                let wave = self.wave_of(token)?.as_mut();
                 if let Some(wave) = wave.filter(|wave| wave.mode == Mode::Running) {
                     wave.body.accept_address(pc);
                 }
@@ -197,36 +147,41 @@ impl<'a> Gfx9Decoder<'a> {
         Ok(())
     }
 
-    fn begin_wave(&mut self, place: Place, launch: Launch, entry: Pc, time: i64) {
+    fn new_wave(&mut self, place: Place, launch: Launch, entry: Pc, time: i64) -> Wave {
         let place = Place { cu: self.out.header.traced_cu, ..place };
         let body = self.out.new_wave(place, launch, entry, time);
-        let wave = Wave::new(body, self.out.options.timing == Timing::V0_2);
-        self.waves[wave_index(place.simd.into(), place.slot.into())] = Some(Box::new(wave));
+        Wave::new(body, self.out.options.timing == Timing::V0_2)
     }
 
-    fn misc(&mut self, token: &Token) {
+    fn misc(&mut self, token: &Token) -> Result<(), TooLarge> {
         let kind = match token.get(Field::Type) {
+            // Keys cannot follow a clock that goes back.
+            misc::TIME_RESET => return self.begin_epoch(self.reader.byte_offset),
             misc::PACKET_LOST => {
                 self.out.lost_packets = true;
                 EventKind::PacketLoss
             }
             misc::SAVE_CONTEXT => {
-                self.waves.iter_mut().flatten().for_each(|wave| wave.mode = Mode::AskedToSave);
+                self.each_wave(|wave| wave.mode = Mode::AskedToSave)?;
                 EventKind::SaveContext
             }
             misc::STALL_BEGIN => EventKind::TraceStallBegin,
             misc::STALL_END => EventKind::TraceStallEnd,
-            _ => return self.reader.skip_padding(),
+            _ => {
+                self.reader.skip_padding();
+                return Ok(());
+            }
         };
         self.out.event(token.time, kind);
+        Ok(())
     }
 
     fn is_traced(&self, token: &Token) -> bool {
         token.place().cu == self.out.header.traced_cu
     }
 
-    fn start(&mut self, token: &Token) {
-        let entry = self.out.registers.entry(Queue::of(token));
+    fn start(&mut self, token: &Token) -> Result<(), TooLarge> {
+        let (place, entry) = (token.place_in_array(), self.out.registers.entry(Queue::of(token)));
         let launch = Launch {
             me: token.byte(Field::Me),
             pipe: token.byte(Field::Pipe),
@@ -234,33 +189,26 @@ impl<'a> Gfx9Decoder<'a> {
             cluster: 0,
         };
         if self.is_traced(token) {
-            let switches_context = token.get(Field::Count) > LARGEST_LAUNCH_COUNT;
-            match &mut self.waves[index_of(token)] {
-                Some(wave) if switches_context => return wave.switch_context(token.time),
-                None if switches_context => return,
-                Some(_) => {}
+            if token.get(Field::Count) > LARGEST_LAUNCH_COUNT {
+                self.wave_of(token)?.iter_mut().for_each(|wave| wave.switch_context(token.time));
+                return Ok(());
+            }
+            if self.wave_of(token)?.is_none() {
                 // In wave records, the vendor gives `count` as the workgroup.
-                None => {
-                    let workgroup = Some(token.byte(Field::Count));
-                    self.begin_wave(
-                        token.place(),
-                        Launch { workgroup, ..launch },
-                        entry,
-                        token.time,
-                    )
-                }
+                let launch = Launch { workgroup: Some(token.byte(Field::Count)), ..launch };
+                *self.wave_of(token)? = Some(self.new_wave(place, launch, entry, token.time));
             }
         }
-        let place = token.place_in_array();
         if self.out.occupy(place, entry).is_none() {
             self.out.occupancy(Occupancy { time: token.time, entry, place, launch, start: true });
         }
+        Ok(())
     }
 
-    fn end(&mut self, token: &Token) {
+    fn end(&mut self, token: &Token) -> Result<(), TooLarge> {
         if self.is_traced(token) {
-            let slot = &mut self.waves[index_of(token)];
-            let Some(wave) = slot.take_if(|wave| wave.mode == Mode::Running) else { return };
+            let running = self.wave_of(token)?.take_if(|wave| wave.mode == Mode::Running);
+            let Some(wave) = running else { return Ok(()) };
             self.out.deliver_wave(wave.close(token.time));
         }
         let place = token.place_in_array();
@@ -272,6 +220,7 @@ impl<'a> Gfx9Decoder<'a> {
             None if !self.out.lost_packets => self.out.end_without_start(end),
             None => {}
         }
+        Ok(())
     }
 
     fn sample_counters(&mut self, token: &Token) {

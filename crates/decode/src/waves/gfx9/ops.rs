@@ -1,23 +1,31 @@
 //! What the op of a gfx9 INST token says of an issued instruction.
 
 use crate::Category;
+use crate::tokens::Field;
+use crate::tokens::gfx9::INST;
 
 pub(crate) const PC_WRITE: u8 = 7;
 pub(crate) const MESSAGE: u8 = 15;
 pub(crate) const TRAP: u8 = 29;
 
+/// What an INST token does at one phase.
 #[derive(Clone, Copy)]
-pub(crate) struct Op {
+#[repr(C, align(4))]
+pub(super) struct Effect {
     /// [`Category::None`] for an op whose instruction is removed.
     pub category: Category,
-    /// How far into the four-cycle round of the SIMDs the token is sent.
-    pub phase_offset: u8,
+    pub op: u8,
+    /// Whether it does no more than give an instruction its kind and length.
+    pub is_ordinary: bool,
+    /// The cycles that the token waited for its SIMD's turn.
+    lag: u8,
 }
 
-pub(crate) static OPS: [Op; 32] = {
-    let mut ops = [Op { category: Category::None, phase_offset: 0 }; 32];
-    let mut op = 0;
-    while op < 32 {
+/// By op and SIMD, as an INST token holds them.
+pub(super) type Effects = [Effect; 128];
+
+impl Effect {
+    pub const fn new(op: u8, simd: u8, phase: u8) -> Effect {
         let (category, phase_offset) = match op {
             0 | 16 => (Category::Smem, 5),
             1 | 17 => (Category::Salu, 5),
@@ -32,11 +40,39 @@ pub(crate) static OPS: [Op; 32] = {
             MESSAGE => (Category::Message, 1),
             _ => (Category::None, 0),
         };
-        ops[op as usize] = Op { category, phase_offset };
-        op += 1;
+        let is_special =
+            matches!(category, Category::None) || matches!(op, PC_WRITE | TRAP | MESSAGE);
+        let lag = (phase.wrapping_add(simd) % 4 + phase_offset) / 4 * 4;
+        Effect { category, op, is_ordinary: !is_special, lag }
     }
-    ops
-};
+
+    #[inline(always)]
+    pub fn table(phase: u8) -> &'static Effects {
+        static TABLES: [Effects; 4] = {
+            let mut tables = [[Effect::new(0, 0, 0); 128]; 4];
+            let mut index = 0;
+            while index < 4 * 128 {
+                let (phase, row) = (index / 128, index % 128);
+                tables[phase][row] = Effect::new(row as u8 / 4, row as u8 % 4, phase as u8);
+                index += 1;
+            }
+            tables
+        };
+        &TABLES[usize::from(phase % 4)]
+    }
+
+    /// The effect of the INST token that starts `word`.
+    #[inline(always)]
+    pub fn of(table: &Effects, word: u64) -> Effect {
+        table[const { INST.field(Field::Simd).and(INST.field(Field::Opcode)) }.of(word) as usize]
+    }
+
+    /// The length of an instruction that issued `cycles` before its INST came.
+    #[inline(always)]
+    pub fn duration(self, cycles: i64) -> i64 {
+        4 + (cycles - i64::from(self.lag)).max(0)
+    }
+}
 
 /// The memory op that `op` issues again.
 pub(super) fn replayed_by(op: u8) -> Option<u8> {

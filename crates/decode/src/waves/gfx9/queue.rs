@@ -29,6 +29,11 @@ impl<T: Copy> Queue<T> {
         Some(item)
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.front == self.items.len()
+    }
+
     pub fn waiting(&self) -> &[T] {
         &self.items[self.front..]
     }

@@ -3,7 +3,7 @@
 //! An instruction is two tokens: a code in an ISSUE gives its time and position, and a later INST
 //! its kind. One that never leaves the sequencer is the code alone.
 
-use super::ops::{self, OPS};
+use super::ops::{self, Effect};
 use super::queue::Queue;
 use crate::cpu::prefetch;
 use crate::waves::body::TooLarge;
@@ -23,8 +23,19 @@ pub(super) enum Mode {
     Returning,
 }
 
-/// An INST token has no issued instruction to belong to.
-pub(super) struct Orphan;
+/// Why an INST token could not be followed.
+pub(super) enum Fault {
+    NoWave,
+    /// It has no issued instruction to belong to.
+    Orphan,
+    TooLarge,
+}
+
+impl From<TooLarge> for Fault {
+    fn from(_: TooLarge) -> Fault {
+        Fault::TooLarge
+    }
+}
 
 pub(super) struct Wave {
     pub body: WaveBody,
@@ -44,6 +55,9 @@ pub(super) struct Wave {
     since: i64,
     /// The latest issue. While the wave executes, its timeline is owed the cycles up to there.
     executed_until: i64,
+    /// The end of the last instruction, if the wave is executing and nothing is pending or marked.
+    /// Otherwise the greatest time, which keeps INSTs from the short cuts.
+    steady_from: i64,
 }
 
 const NO_POSITION: u32 = u32::MAX;
@@ -69,6 +83,7 @@ impl Wave {
             state: State::Idle,
             since: body.begin,
             executed_until: body.begin,
+            steady_from: i64::MAX,
             body,
         }
     }
@@ -95,6 +110,7 @@ impl Wave {
         if self.stall_marks.waiting().len() >= MAX_WAVE_INSTRUCTIONS {
             return Err(TooLarge);
         }
+        self.unsteady();
         self.stall_marks.push(time);
         self.write_timeline(time);
         self.state = State::Stall;
@@ -111,8 +127,8 @@ impl Wave {
         }
         self.executed_until = self.executed_until.max(time);
         self.body.instructions.push(Instruction::traced(Category::None, time, 0, 0));
-        prefetch(self.body.instructions.as_ptr_range().end, 256);
         self.pending.push(position as u32);
+        self.unsteady();
         Ok(())
     }
 
@@ -132,38 +148,104 @@ impl Wave {
         self.write_timeline(start);
         self.body.timeline.push(StateSpan::new(State::Wait, length));
         (self.state, self.since, self.message_time) = (State::Exec, time + 4, 0);
+        self.steady();
         Ok(())
+    }
+
+    /// Whether it runs, and all that it issued is resolved.
+    #[inline(always)]
+    pub fn awaits_nothing(&self) -> bool {
+        (self.mode == Mode::Running) & self.pending.is_empty()
+    }
+
+    pub fn unsteady(&mut self) {
+        self.steady_from = i64::MAX;
+    }
+
+    /// Opens the short cuts to the next INST, if they hold.
+    #[inline(always)]
+    fn steady(&mut self) {
+        let is_steady = self.awaits_nothing() & self.stall_marks.is_empty();
+        let last = self.body.instructions.last().filter(|_| is_steady && self.state == State::Exec);
+        self.steady_from = last.map_or(i64::MAX, |last| last.end().max(self.executed_until));
+    }
+
+    /// [`issued`](Self::issued) and [`resolve`](Self::resolve) in one, for an ordinary instruction
+    /// that does not overlap the last one. For others it does nothing, and returns false.
+    #[inline(always)]
+    pub fn issue_and_resolve(&mut self, issue: i64, time: i64, effect: Effect) -> bool {
+        let instructions = &mut self.body.instructions;
+        let position = instructions.len();
+        if issue < self.steady_from || !effect.is_ordinary || position == instructions.capacity() {
+            return false;
+        }
+        // Within an epoch, no duration is long enough to wrap.
+        let duration = effect.duration(time - issue);
+        instructions.push(Instruction::traced(effect.category, issue, 0, duration));
+        prefetch(instructions.as_ptr_range().end, 256);
+        self.latest[usize::from(effect.op) % 32] = position as u32;
+        (self.executed_until, self.steady_from) = (issue, issue + duration);
+        true
+    }
+
+    /// The same after [`stalled`](Self::stalled) at `mark`.
+    #[inline(always)]
+    pub fn stall_and_resolve(&mut self, mark: i64, issue: i64, time: i64, effect: Effect) -> bool {
+        let (executed_until, timeline) = (self.executed_until, &self.body.timeline);
+        let Some(last_end) = self.body.instructions.last().map(Instruction::end) else {
+            return false;
+        };
+        let has_room = timeline.capacity() - timeline.len() >= 2;
+        if mark >= issue || !has_room || !self.issue_and_resolve(issue, time, effect) {
+            return false;
+        }
+        self.executed_until = executed_until;
+        self.write_timeline(mark);
+        self.state = State::Stall;
+        self.write_timeline(issue);
+        self.state = State::Exec;
+        if let Some(instruction) = self.body.instructions.last_mut() {
+            instruction.begin_earlier(issue - mark.max(last_end));
+        }
+        true
     }
 
     /// Gives the oldest pending instruction its kind and length.
     ///
-    /// `phase` is the decoder's estimate of the SIMDs' round, which all waves share.
-    #[inline(always)]
-    pub fn resolve(&mut self, time: i64, op: u8, phase: &mut u8) -> Result<(), Orphan> {
+    /// `phase` is the decoder's estimate of the SIMDs' round, which all waves share. With
+    /// `next_issued`, one more instruction has issued that the wave has not been told of yet.
+    #[inline]
+    pub fn resolve(
+        &mut self,
+        time: i64,
+        op: u8,
+        phase: &mut u8,
+        next_issued: bool,
+    ) -> Result<(), Fault> {
         if self.mode != Mode::Running {
             self.resume(time, op);
             return Ok(());
         }
         let Some(position) = self.pending.pop_if(|_| true) else { return Ok(()) };
         let (index, instructions) = (position as usize, &mut self.body.instructions[..]);
-        let issue = instructions.get(index).ok_or(Orphan)?.time;
+        let issue = instructions.get(index).ok_or(Fault::Orphan)?.time;
         if let [.., last_but_one, _] = instructions {
-            *phase = phase.wrapping_add(u8::from(issue < last_but_one.end()));
+            *phase = phase.wrapping_add(u8::from(!next_issued & (issue < last_but_one.end())));
         }
         let previous_end = instructions[..index].last_mut().map_or(0, |previous| {
             trim(previous, issue);
             previous.end()
         });
 
-        let ops::Op { category, phase_offset } = OPS[usize::from(op & 31)];
+        let effect @ Effect { category, .. } =
+            Effect::table(*phase)[usize::from(op << 2 | self.body.place.simd) % 128];
         if category == Category::None || category == Category::Message && !self.later_timing {
             return self.remove(index, time, op);
         }
         self.latest[usize::from(op & 31)] = position;
-        let lag = ((phase.wrapping_add(self.body.place.simd) & 3) + phase_offset) & !3;
         let instruction = &mut instructions[index];
         instruction.set_category(category);
-        instruction.duration = (4 + (time - issue - i64::from(lag)).max(0)) as i32;
+        instruction.duration = effect.duration(time - issue) as i32;
 
         let mut stalled_since = None;
         while let Some(mark) = self.stall_marks.pop_if(|mark| mark < issue) {
@@ -179,7 +261,7 @@ impl Wave {
         match op {
             ops::PC_WRITE => self.body.open_anchor(index + 1),
             ops::TRAP => self.enter_trap(),
-            _ => {}
+            _ => self.steady(),
         }
         Ok(())
     }
@@ -187,10 +269,10 @@ impl Wave {
     /// Drops an issue that was no instruction of its own. As in the vendor's decoder, remembered
     /// positions are not adjusted.
     #[inline(never)]
-    fn remove(&mut self, index: usize, time: i64, op: u8) -> Result<(), Orphan> {
+    fn remove(&mut self, index: usize, time: i64, op: u8) -> Result<(), Fault> {
         let instructions = &mut self.body.instructions;
         if instructions.len() - index > FURTHEST_REMOVAL {
-            return Err(Orphan);
+            return Err(Fault::Orphan);
         }
         let removed = instructions.remove(index);
         if op == ops::MESSAGE {

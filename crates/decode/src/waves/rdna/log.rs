@@ -4,6 +4,7 @@
 //! most. They are first sorted into a short log for each slot, and a log is applied in one go.
 
 use super::opcodes::{Action, Step};
+use crate::cpu::Cursor;
 use crate::{Category, Instruction, Pc};
 
 /// One bit of a word stands for each entry.
@@ -31,9 +32,7 @@ impl Entry {
 
 #[repr(C)]
 pub(super) struct Log {
-    /// A byte: processors guess at the value of a wider counter from its last store, and the guess
-    /// is mostly wrong here. That cost a third of the sorting time on Zen 3.
-    length: u8,
+    length: Cursor,
     /// The entries that a WAVE_READY comes before. It may be the one not logged yet.
     pub stalls: u64,
     actions: [Action; LOG_ENTRIES],
@@ -44,7 +43,7 @@ pub(super) struct Log {
 
 impl Log {
     pub const EMPTY: Log = Log {
-        length: 0,
+        length: Cursor::ZERO,
         stalls: 0,
         actions: [Action::Issue; LOG_ENTRIES],
         entries: [Entry { head: 0, time: 0 }; LOG_ENTRIES],
@@ -55,18 +54,18 @@ impl Log {
     #[inline(always)]
     pub fn push(&mut self, action: Action, entry: Entry) -> bool {
         let position = self.len() % LOG_ENTRIES;
-        self.length = position as u8 + 1;
+        self.length.set(position + 1);
         (self.actions[position], self.entries[position]) = (action, entry);
         position + 1 == LOG_ENTRIES
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.length.into()
+        self.length.get()
     }
 
     pub fn clear(&mut self) {
-        (self.length, self.stalls) = (0, 0);
+        (self.length, self.stalls) = (Cursor::ZERO, 0);
     }
 
     /// How many entries are no later than `time`.
@@ -118,7 +117,7 @@ impl Log {
             (self.actions[new], self.entries[new]) = (self.actions[old], self.entries[old]);
             self.stall_times[new + 1] = self.stall_times[(old + 1) % LOG_ENTRIES];
         }
-        self.length -= count as u8;
+        self.length.set(self.len() - count);
         self.stalls = self.stalls.unbounded_shr(count as u32) & !1;
     }
 }

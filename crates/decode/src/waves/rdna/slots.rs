@@ -5,6 +5,7 @@ use super::log::{Entry, LOG_ENTRIES, Log};
 use super::opcodes::Action;
 use super::wave::Wave;
 use crate::waves::body::TooLarge;
+use crate::waves::boxed_array;
 
 pub(super) const SLOTS: usize = 32;
 /// Logs past the slots' take the tokens that concern no wave, so that those need no branch.
@@ -23,10 +24,8 @@ pub(super) struct Slots {
 
 impl Default for Slots {
     fn default() -> Slots {
-        // Built on the heap, since a client's thread may have a small stack.
-        let logs: Box<[Log]> = (0..LOGS).map(|_| Log::EMPTY).collect();
         Slots {
-            logs: logs.try_into().unwrap_or_else(|_| unreachable!("there are LOGS of them")),
+            logs: boxed_array(|| Log::EMPTY),
             scratch: [0; _],
             stacks: Default::default(),
             ended: Default::default(),
