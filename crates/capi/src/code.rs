@@ -12,12 +12,11 @@ const LARGEST_CAPACITY: u64 = 1 << 16;
 pub struct ClientCode {
     callback: Callback<IsaCallback>,
     buffer: Vec<u8>,
-    text: String,
 }
 
 impl ClientCode {
     pub fn new(callback: Callback<IsaCallback>) -> ClientCode {
-        ClientCode { callback, buffer: vec![0; FIRST_CAPACITY], text: String::new() }
+        ClientCode { callback, buffer: vec![0; FIRST_CAPACITY] }
     }
 
     /// Returns the status, the text's length and the instruction's size.
@@ -47,9 +46,7 @@ impl Code for ClientCode {
         if written.is_empty() && size == 0 {
             return None;
         }
-        self.text.clear();
-        self.text.push_str(&String::from_utf8_lossy(written));
-        Some(Line { text: &self.text, size })
+        Some(Line { text: str::from_utf8(written).ok()?, size })
     }
 }
 

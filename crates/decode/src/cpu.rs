@@ -59,16 +59,20 @@ pub(crate) fn is_recent() -> bool {
             && is_x86_feature_detected!("popcnt")
     });
     #[cfg(test)]
-    if PORTABLE_ONLY.get() {
+    if crate::tests::PATH.get() != crate::tests::Path::Fastest {
         return false;
     }
     *IS_RECENT
 }
 
-#[cfg(test)]
-thread_local! {
-    /// Lets a test run the portable code on any processor.
-    pub(crate) static PORTABLE_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+/// Always true, except in the test that holds the short cuts equal to the full rules.
+#[inline(always)]
+pub(crate) fn short_cuts() -> bool {
+    #[cfg(test)]
+    if crate::tests::PATH.get() == crate::tests::Path::FullRules {
+        return false;
+    }
+    true
 }
 
 /// The length or end of a small list that one of many interleaved streams appends to.

@@ -27,6 +27,8 @@ mod record;
 mod registers;
 mod scan;
 mod stitch;
+#[cfg(test)]
+mod tests;
 pub mod tokens;
 mod wave;
 mod waves;

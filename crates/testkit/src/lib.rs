@@ -13,6 +13,9 @@ use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// The decoder that this crate is built on, which that decoder's own unit tests cannot name otherwise.
+pub use wavelens_decode as decode;
+
 /// The root of the checkout.
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two folders deep")

@@ -5,6 +5,7 @@ use super::classify::Class;
 use super::node::{Mark, Role};
 use super::program::{NodeId, Program};
 use super::{Anchor, fix_up};
+use crate::cpu::short_cuts;
 use crate::{Category, Family, Instruction, Pc};
 
 /// The walk gives up after passing over this many lines for one instruction.
@@ -174,10 +175,8 @@ impl<'a, 'p> Walk<'a, 'p> {
     /// Returns whether the one at which it stopped is to be compared with the current line.
     #[inline]
     fn run_straight(&mut self) -> bool {
-        let Some(line) = self.line.filter(|_| !matches!(self.reading, Reading::Lenient { .. }))
-        else {
-            return true;
-        };
+        let is_lenient = matches!(self.reading, Reading::Lenient { .. });
+        let Some(line) = self.line.filter(|_| !is_lenient && short_cuts()) else { return true };
         let next_anchor = self.anchors.first().map_or(usize::MAX, |anchor| anchor.position);
         let limit = next_anchor.min(self.instructions.len());
         let (matched, next) =

@@ -38,7 +38,7 @@ impl<'a> Gfx9Reader<'a> {
     }
 
     pub fn header(trace: &[u8]) -> Token {
-        token(&HEADER, u64::from_le_bytes(bytes_at(trace, 0)), 0, 0)
+        token(&HEADER, bytes_at(trace, 0) as u64, 0, 0)
     }
 
     /// Passes over zeros, which are tokens that do nothing.
@@ -49,7 +49,7 @@ impl<'a> Gfx9Reader<'a> {
     /// The token at `byte_offset` and the offset after it, unless the trace ends within it.
     #[inline]
     fn peek(&self, byte_offset: usize) -> Option<(Token, usize)> {
-        let word = u64::from_le_bytes(bytes_at(self.trace, byte_offset));
+        let word = bytes_at(self.trace, byte_offset) as u64;
         let layout = FORMAT.layout_at(word);
         let end = byte_offset + usize::from(layout.length_bits / 8);
         (end <= self.trace.len()).then(|| (token(layout, word, byte_offset, self.clock), end))

@@ -189,15 +189,15 @@ impl Iterator for Tokens<'_> {
     }
 }
 
-/// The `N` bytes at `offset`, with zeros for those past the end.
+/// The 16 bytes at `offset` as a number, with zeros for those past the end.
 #[inline(always)]
-fn bytes_at<const N: usize>(trace: &[u8], offset: usize) -> [u8; N] {
+fn bytes_at(trace: &[u8], offset: usize) -> u128 {
     #[cold]
-    fn padded<const N: usize>(rest: &[u8]) -> [u8; N] {
-        std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
+    fn padded(rest: &[u8]) -> u128 {
+        rest.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte))
     }
     let rest = trace.get(offset..).unwrap_or_default();
-    rest.first_chunk().copied().unwrap_or_else(|| padded(rest))
+    rest.first_chunk().map_or_else(|| padded(rest), |bytes| u128::from_le_bytes(*bytes))
 }
 
 /// How many zero bytes `bytes` starts with, rounded down to a multiple of eight.

@@ -42,6 +42,7 @@ pub(crate) const fn ready_is_early(family: Family) -> bool {
     matches!(family, Family::Gfx10 | Family::Gfx11)
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct RdnaReader<'a> {
     pub trace: &'a [u8],
     pub bit_offset: usize,
@@ -76,7 +77,7 @@ impl<'a> RdnaReader<'a> {
     /// The stream from the next token on.
     #[inline(always)]
     pub fn next_bits(&self) -> u128 {
-        u128::from_le_bytes(bytes_at(self.trace, self.bit_offset / 8)) >> (self.bit_offset & 4)
+        bytes_at(self.trace, self.bit_offset / 8) >> (self.bit_offset & 4)
     }
 
     /// Adds the value of a time stamp.

@@ -39,8 +39,8 @@ impl Epoch {
     #[inline(always)]
     pub fn key(self, byte_offset: usize, time: i64) -> Key {
         let deltas = (time - self.clock) as u64 / CYCLES_PER_DELTA as u64;
-        Key(deltas << Key::DELTA_SHIFT
-            | (byte_offset - self.byte_offset) as u64 / 2 * u64::from(Key::WORD))
+        Key((deltas << Key::DELTA_SHIFT)
+            | ((byte_offset - self.byte_offset) as u64 / 2 * u64::from(Key::WORD)))
     }
 
     #[inline(always)]

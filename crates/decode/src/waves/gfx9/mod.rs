@@ -13,6 +13,7 @@ mod wave;
 use super::body::TooLarge;
 use super::delivery::BATCH;
 use super::{Delivery, boxed_array};
+use crate::cpu::short_cuts;
 use crate::registers::{Effect, Queue};
 use crate::tokens::gfx9::{CYCLES_PER_DELTA, SLOTS, misc};
 use crate::tokens::gfx9_reader::Gfx9Reader;
@@ -81,7 +82,9 @@ impl Gfx9Decoder<'_> {
     fn read_tokens(&mut self) -> Result<(), TooLarge> {
         let mut room = block::Room::EMPTY;
         loop {
-            self.read_blocks(&mut room)?;
+            if short_cuts() {
+                self.read_blocks(&mut room)?;
+            }
             let Some(token) = self.reader.next() else { return self.each_wave(|_| {}) };
             self.route(&token)?;
         }

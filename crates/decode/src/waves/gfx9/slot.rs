@@ -7,7 +7,7 @@
 use super::key::{Epoch, Key};
 use super::ops::Effect;
 use super::wave::{Fault, Mode, Wave};
-use crate::cpu::Cursor;
+use crate::cpu::{Cursor, short_cuts};
 use crate::tokens::gfx9::code;
 use crate::waves::body::TooLarge;
 
@@ -134,7 +134,10 @@ impl Slot {
         phase: &mut u8,
     ) -> Result<(), Fault> {
         let (mut next_issued, mut apply_until) = (false, key);
-        if effect.is_ordinary && self.wave.as_ref().is_some_and(Wave::awaits_nothing) {
+        if effect.is_ordinary
+            && short_cuts()
+            && self.wave.as_ref().is_some_and(Wave::awaits_nothing)
+        {
             while self.code(0) < key && self.code(0).code() != code::ISSUED {
                 self.apply_code(epoch)?;
             }

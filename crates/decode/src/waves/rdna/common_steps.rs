@@ -59,6 +59,9 @@ impl Wave {
         let waits = log.flagged(Action::WAIT_FLAG);
         let uncommon = log.flagged(Action::UNCOMMON_FLAG) | waits & log.stalls;
         let end = end.min(start + (uncommon >> start).trailing_zeros() as usize);
+        if end == start {
+            return start;
+        }
         let mut pauses =
             (waits | log.stalls) >> start & !u64::MAX.unbounded_shl((end - start) as u32);
 

@@ -55,6 +55,9 @@ pub(super) struct Lanes {
     /// The length of each token that the loop logs, and 0 for the others. The second column also
     /// leaves out passive tokens, for when one of them has a loss to report.
     pub length_bits: [[u8; 256]; 2],
+    /// For each 12 bits, the tokens at their front that only move the clock: the cycles that they
+    /// add, above their length in bits.
+    fillers: [u16; 1 << Self::FILLER_BITS],
     pub is_ready: [bool; 256],
     pub delta: [i64; 256],
     pub slot_shift: [u8; 256],
@@ -68,6 +71,7 @@ pub(super) struct Lanes {
 impl Lanes {
     /// No token that the loop logs is longer, so two and the start of a third fit in its window.
     const LONGEST_BITS: u8 = 24;
+    const FILLER_BITS: u8 = 12;
 
     #[inline(always)]
     pub fn of(family: Family) -> &'static Lanes {
@@ -78,6 +82,12 @@ impl Lanes {
             Lanes::new(Family::Mi400),
         ];
         &LANES[(family as usize).wrapping_sub(Family::Gfx10 as usize) % 4]
+    }
+
+    /// The length in bits and the cycles of up to three fillers at the front of `word`.
+    #[inline(always)]
+    pub fn fillers(&self, word: u64) -> [u8; 2] {
+        self.fillers[word as usize % (1 << Self::FILLER_BITS)].to_le_bytes()
     }
 
     /// The opcode of the INST token that starts `word`, and 0 for any other token.
@@ -95,6 +105,7 @@ impl Lanes {
     const fn new(family: Family) -> Lanes {
         let mut lanes = Lanes {
             length_bits: [[0; 256]; 2],
+            fillers: [0; _],
             is_ready: [false; 256],
             delta: [0; 256],
             // A token with no slot reads as slot 0 or 1.
@@ -109,7 +120,26 @@ impl Lanes {
             lanes.describe(family, byte);
             byte += 1;
         }
+        let mut bits = 0;
+        while bits < lanes.fillers.len() {
+            lanes.fillers[bits] = Self::describe_fillers(family, bits as u64);
+            bits += 1;
+        }
         lanes
+    }
+
+    const fn describe_fillers(family: Family, bits: u64) -> u16 {
+        let (mut length, mut cycles) = (0, 0);
+        loop {
+            let layout = format(family).layout_at(bits >> length);
+            let is_filler =
+                matches!(layout.kind, Kind::Nop | Kind::Time | Kind::AluExec | Kind::VmemExec);
+            if !is_filler || length + layout.length_bits > Self::FILLER_BITS {
+                return (cycles as u16) << 8 | length as u16;
+            }
+            cycles += layout.cycles(bits >> length);
+            length += layout.length_bits;
+        }
     }
 
     const fn describe(&mut self, family: Family, byte: usize) {

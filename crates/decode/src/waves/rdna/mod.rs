@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::Delivery;
 use super::body::TooLarge;
+use crate::cpu::short_cuts;
 use crate::tokens::rdna_reader::{RdnaReader, Stamp, ready_is_early};
 use crate::tokens::{Field, Kind, Token};
 use crate::{EventKind, Family, OtherSimd, Pc, Place, RealTime, ShaderData, Timing, Warning};
@@ -50,6 +51,8 @@ pub(crate) fn decode<'a>(trace: &'a [u8], tables: &'a mut Tables, out: Delivery<
         barrier_waits_may_be_silent: false,
         held: Vec::new(),
         in_tail: false,
+        has_fillers: false,
+        fillers_counted_at: 0,
         saved: FxHashMap::default(),
         cluster: Cluster::default(),
         unreported_loss: None,
@@ -76,6 +79,9 @@ struct RdnaDecoder<'a> {
     /// Tokens of the latest cycle that a WAVE_READY may still overtake.
     held: Vec<Token>,
     in_tail: bool,
+    /// Whether tokens that only move the clock are common, and where they were last counted.
+    has_fillers: bool,
+    fillers_counted_at: usize,
     /// The entry of each wave that was switched out.
     saved: FxHashMap<Place, Pc>,
     cluster: Cluster,
@@ -99,7 +105,7 @@ impl RdnaDecoder<'_> {
                 self.release()?;
                 self.in_tail = true;
             }
-            if self.held.is_empty() && !self.reader.extending {
+            if self.held.is_empty() && !self.reader.extending && short_cuts() {
                 self.sort_common_tokens()?;
             }
             let Some(token) = self.reader.next() else { break };
@@ -111,8 +117,7 @@ impl RdnaDecoder<'_> {
                 _ if self.in_tail => self.order_in_tail(&token)?,
                 _ => self.order(&token)?,
             }
-            self.out
-                .report_progress(self.reader.bit_offset.min(self.reader.tail_start()) / 8, 1 << 20);
+            self.out.report_progress(token.bit_offset / 8, 1 << 20);
         }
         self.release()?;
         (0..SLOTS).try_for_each(|slot| self.slots.stack(slot).map(drop))

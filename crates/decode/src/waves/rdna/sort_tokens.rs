@@ -1,8 +1,8 @@
 //! The hot loop: sorts the common tokens into the slots' logs, with one branch on their kind.
 
 use super::lanes::Lanes;
-use super::log::Entry;
-use super::slots::{LOGS, OTHER_SIMD_LOG};
+use super::log::{Entry, LOG_ENTRIES};
+use super::slots::{LOGS, OTHER_SIMD_LOG, SLOTS};
 use super::{RdnaDecoder, idle_tokens};
 use crate::Family;
 use crate::cpu::with_best_instructions;
@@ -27,13 +27,17 @@ impl RdnaDecoder<'_> {
     fn sort_and_skip<const FAMILY: usize>(&mut self) -> Result<(), TooLarge> {
         let lanes = Lanes::of(Family::ALL[FAMILY]);
         loop {
-            idle_tokens::skip::<FAMILY>(&mut self.reader);
+            with_best_instructions!(idle_tokens::skip::<FAMILY>(&mut self.reader));
             let (start, byte) = (self.reader.bit_offset, self.reader.next_bits() as u8 as usize);
             if lanes.length_bits[0][byte] == 0 && !lanes.is_ready[byte] {
                 return Ok(());
             }
-            while let Some(full_log) = with_best_instructions!(self.sort::<FAMILY>()) {
+            while let Some(full_log) = match self.has_fillers && self.unreported_loss.is_none() {
+                true => with_best_instructions!(self.sort::<FAMILY, true>()),
+                false => with_best_instructions!(self.sort::<FAMILY, false>()),
+            } {
                 match full_log {
+                    SLOTS => self.count_fillers(),
                     OTHER_SIMD_LOG => self.flush_other_simd(),
                     slot => self.slots.make_room(slot)?,
                 }
@@ -45,10 +49,18 @@ impl RdnaDecoder<'_> {
         }
     }
 
+    /// Empties the log of tokens that did nothing. If they are many, it pays to look for them apart.
+    fn count_fillers(&mut self) {
+        const DENSE_BITS: usize = 48 * LOG_ENTRIES;
+        let previous = std::mem::replace(&mut self.fillers_counted_at, self.reader.bit_offset);
+        self.has_fillers |= self.reader.bit_offset - previous < DENSE_BITS;
+        self.slots.logs[SLOTS].clear();
+    }
+
     /// Returns the log that filled up, if that is what ended it. It makes no call, so that all its
     /// state stays in registers.
     #[inline(always)]
-    fn sort<const FAMILY: usize>(&mut self) -> Option<usize> {
+    fn sort<const FAMILY: usize, const FILLERS: bool>(&mut self) -> Option<usize> {
         let family = Family::ALL[FAMILY];
         let (lanes, steps, logs) = (Lanes::of(family), &*self.steps, &mut *self.slots.logs);
         let length_bits = &lanes.length_bits[usize::from(self.unreported_loss.is_some())];
@@ -64,7 +76,13 @@ impl RdnaDecoder<'_> {
             let window =
                 unsafe { trace.as_ptr().add(bit_offset / 8).cast::<u64>().read_unaligned() };
             let mut window = u64::from_le(window) >> (bit_offset % 8);
-            for _ in 0..2 {
+            if FILLERS {
+                let [bits, cycles] = lanes.fillers(window);
+                (bit_offset, clock) = (bit_offset + usize::from(bits), clock + i64::from(cycles));
+                window >>= bits;
+                byte = window as u8 as usize;
+            }
+            for _ in 0..if FILLERS { 1 } else { 2 } {
                 let (word, this, length) = (window, byte, length_bits[byte]);
                 if length == 0 {
                     let slots = WAVE_READY.field(Field::Mask).of(word) as u32;

@@ -3,7 +3,7 @@
 use super::common_steps::Scratch;
 use super::log::Log;
 use super::opcodes::{Action, Settings, Step};
-use crate::cpu::with_best_instructions;
+use crate::cpu::{short_cuts, with_best_instructions};
 use crate::waves::WaveBody;
 use crate::waves::body::TooLarge;
 use crate::{Category, Family, Instruction, Pc, State, StateSpan};
@@ -56,7 +56,7 @@ impl Wave {
         self.body.reserve(count + 2)?;
         let mut position = 0;
         loop {
-            if position < count && self.is_plain(log, position) {
+            if position < count && short_cuts() && self.is_plain(log, position) {
                 position =
                     with_best_instructions!(self.apply_common(log, position, count, scratch));
             }

@@ -93,7 +93,7 @@ impl<'a> Window<'a> {
         Block {
             issues: &room.issues[..progress.issues],
             insts: &room.insts[..progress.insts],
-            length: progress.deltas << Key::DELTA_SHIFT | progress.words as u32 * Key::WORD,
+            length: (progress.deltas << Key::DELTA_SHIFT) | (progress.words as u32 * Key::WORD),
         }
     }
 
@@ -120,7 +120,7 @@ impl<'a> Window<'a> {
                 u16::from(this & STEP_BITS == 0) * MISC.field(Field::Delta).mask() as u16;
             let delta = this >> MISC.field(Field::Delta).low & (step_mask | 1);
             done.deltas += u32::from(delta) * u32::from(starts);
-            let found = done.deltas << Key::DELTA_SHIFT | done.words as u32 * Key::WORD;
+            let found = (done.deltas << Key::DELTA_SHIFT) | (done.words as u32 * Key::WORD);
             (room.issues[done.issues], room.insts[done.insts]) = (found, found);
             done.issues += usize::from(starts & is_issue(this));
             done.insts += usize::from(starts & is_inst(this));

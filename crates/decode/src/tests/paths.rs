@@ -1,0 +1,69 @@
+//! The short cuts and the vector code give what the plain rules give.
+
+use wavelens_testkit::decode as outer;
+use wavelens_testkit::listing::Listing;
+use wavelens_testkit::random;
+use wavelens_testkit::simulate::{Simulation, loop_kernel};
+
+use super::{PATH, Path};
+use crate::{Code, Decoder, Line, Options, Pc, Timing};
+
+struct ListedCode<'a>(&'a Listing);
+
+impl Code for ListedCode<'_> {
+    fn line(&mut self, pc: Pc) -> Option<Line<'_>> {
+        let (text, size) = self.0.0.get(&outer::Pc::new(pc.code_object, pc.address))?;
+        Some(Line { text, size: *size })
+    }
+}
+
+fn assert_paths_agree(trace: &[u8], listing: &Listing, timing: Timing, name: &str) {
+    let mut decoder = Decoder::new(Options { timing, ..Options::default() });
+    let [fastest, portable, full] = [Path::Fastest, Path::Portable, Path::FullRules].map(|path| {
+        PATH.set(path);
+        let mut records = Vec::new();
+        let mut sink = |record: crate::Record<'_>| records.push(format!("{record:?}"));
+        decoder.decode(trace, &mut ListedCode(listing), &mut sink).unwrap();
+        records
+    });
+    assert!(!full.is_empty(), "{name}");
+    for (path, records) in [(Path::Fastest, fastest), (Path::Portable, portable)] {
+        assert_eq!(records.len(), full.len(), "{name} {path:?}");
+        for (record, expected) in records.iter().zip(&full) {
+            let difference = record.split(", ").zip(expected.split(", ")).find(|(a, b)| a != b);
+            assert!(record == expected, "{name} {path:?}: {difference:?}");
+        }
+    }
+}
+
+#[test]
+fn on_random_traces() {
+    for &family in outer::Family::ALL {
+        for seed in 0..300 {
+            let trace = random::trace(family, seed);
+            let timing = [Timing::V0_1, Timing::V0_2][seed as usize % 2];
+            assert_paths_agree(&trace.bytes, &trace.listing, timing, &format!("{family} {seed}"));
+        }
+    }
+}
+
+#[test]
+fn on_long_traces_with_and_without_damage() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for &family in outer::Family::ALL {
+        let simulation = Simulation::new(family, loop_kernel(), 40);
+        let mut trace = simulation.trace();
+        for round in 0..8 {
+            assert_paths_agree(
+                &trace,
+                &simulation.listing,
+                Timing::V0_1,
+                &format!("{family} {round}"),
+            );
+            for _ in 0..1 << round {
+                let offset = random.usize(8..trace.len());
+                trace[offset] = random.u8(..);
+            }
+        }
+    }
+}
