@@ -6,7 +6,8 @@ use wavelens_analysis::{Capture, Dispatch, IssueKind};
 use wavelens_output::text::printable;
 
 pub(crate) const HELP: &str = "Exit codes: 0 a result; 1 an error; 2 bad usage; 3 a readable capture with no \
-instructions; 4 a result without some file that could not be read.";
+instructions; 4 a result without some file that could not be read; 5 diff --fail-above found a \
+kernel that got slower.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -15,6 +16,7 @@ pub(crate) enum Exit {
     Usage,
     NoInstructions,
     FileLost,
+    Slower,
     /// The code of a program that the command ran.
     Program(u8),
 }
@@ -27,6 +29,7 @@ impl Exit {
             Exit::Usage => 2,
             Exit::NoInstructions => 3,
             Exit::FileLost => 4,
+            Exit::Slower => 5,
             Exit::Program(code) => code,
         }
     }

@@ -39,9 +39,14 @@ pub(crate) struct ReadArgs {
 impl CaptureArgs {
     /// Opens the capture and computes its profiles.
     pub(crate) fn profile(&self) -> Result<Capture> {
+        Ok(self.profile_with_progress()?.0)
+    }
+
+    /// The same, with the count of bytes read, for a command that makes more passes.
+    pub(crate) fn profile_with_progress(&self) -> Result<(Capture, Progress)> {
         let (capture, progress) = self.options.open(&self.paths)?;
         progress::show(&capture, &progress, 1, || capture.profiles());
-        Ok(capture)
+        Ok((capture, progress))
     }
 }
 

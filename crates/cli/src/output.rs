@@ -13,6 +13,13 @@ use crate::interrupt;
 const WIDTH_OFF_TERMINAL: usize = 180;
 const NARROWEST: usize = 60;
 
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum TextOrJson {
+    #[value(alias = "table")]
+    Text,
+    Json,
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct OutputArgs {
     /// Write to FILE, which appears whole or not at all

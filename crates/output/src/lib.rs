@@ -1,11 +1,13 @@
 //! Writes what [`wavelens_analysis`] computed, to a writer that it is given.
 //!
-//! - [`stats`] and [`info`] are the outputs of the commands of those names.
+//! - [`stats`], [`explain`], [`diff`] and [`info`] are the outputs of the commands of those names.
 //! - [`Page`], [`Table`] and [`text`] lay out text for a terminal, and keep users' text harmless.
 //! - [`json`] has the parts that all JSON outputs share.
 //! - [`whole`] makes files and folders that appear whole or not at all.
 
+pub mod diff;
 pub mod disasm;
+pub mod explain;
 pub mod info;
 pub mod json;
 mod page;

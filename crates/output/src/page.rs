@@ -48,6 +48,11 @@ impl<'a> Page<'a> {
         self.wrapped(Style::new(), text)
     }
 
+    /// A paragraph under a numbered heading.
+    pub fn indented(&mut self, text: &str) -> io::Result<()> {
+        self.wrapped_with(Style::new(), ["   "; 2], text)
+    }
+
     /// A paragraph that matters less.
     pub fn remark(&mut self, text: &str) -> io::Result<()> {
         self.wrapped(Style::new().dimmed(), text)
@@ -63,9 +68,14 @@ impl<'a> Page<'a> {
     }
 
     fn wrapped(&mut self, style: Style, text: &str) -> io::Result<()> {
+        self.wrapped_with(style, ["", "  "], text)
+    }
+
+    fn wrapped_with(&mut self, style: Style, indents: [&str; 2], text: &str) -> io::Result<()> {
         // Paths and options stay in one piece, so that they can be copied.
         let options = textwrap::Options::new(self.look.width)
-            .subsequent_indent("  ")
+            .initial_indent(indents[0])
+            .subsequent_indent(indents[1])
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::wrap(&printable(text), options)

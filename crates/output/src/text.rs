@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-use wavelens_analysis::{Dispatch, Frame, Resources};
+use wavelens_analysis::{Dispatch, Frame, Resources, Source};
 
 /// Spells out the characters that a terminal would act on.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -119,6 +119,15 @@ pub fn base_name(path: &str) -> &str {
 /// `kernel.hip:30`.
 pub fn short_place(frame: &Frame) -> String {
     base_name(&frame.to_string()).to_owned()
+}
+
+/// The line in the kernel itself, and the innermost one that was inlined there.
+pub fn place(source: &Source) -> String {
+    let mut lines = source.frames().iter().filter(|frame| frame.line.is_some()).map(short_place);
+    match (lines.next(), lines.next_back()) {
+        (Some(inner), Some(outer)) => format!("{outer} > {inner}"),
+        (only, _) => only.unwrap_or_default(),
+    }
 }
 
 /// `dispatch 6`, or the name of its files where they state no number.

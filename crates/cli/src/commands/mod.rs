@@ -1,7 +1,9 @@
 //! One file for each command.
 
 mod completions;
+mod diff;
 mod disasm;
+mod explain;
 mod export;
 mod info;
 mod install_decoder;
@@ -16,6 +18,10 @@ use crate::exit::Exit;
 pub(crate) enum Command {
     /// Show which instructions cost the cycles
     Stats(stats::Args),
+    /// Say why a kernel is slow, and what to try
+    Explain(explain::Args),
+    /// Show what changed between two builds of a kernel
+    Diff(diff::Args),
     /// Show what a capture holds, and its health
     Info(info::Args),
     /// Write a capture for Perfetto, for SQL engines, or for ROCprof Compute Viewer
@@ -37,6 +43,8 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
             Command::Stats(args) => stats::run(&args),
+            Command::Explain(args) => explain::run(&args),
+            Command::Diff(args) => diff::run(&args),
             Command::Info(args) => info::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Disasm(args) => disasm::run(&args),

@@ -5,7 +5,7 @@ use std::io;
 
 use wavelens_analysis::{
     Breakdown, CodeOrigin, Cost, Dispatch, Entry, Grouping, Health, KernelProfile, Listing,
-    Profile, Source, Subject,
+    Profile, Subject,
 };
 
 use super::{DispatchStats, Stats, noun};
@@ -132,7 +132,7 @@ fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Tab
         let subject = match &entry.subject {
             Subject::Instruction(id) => {
                 let row = &listing[*id];
-                vec![address(listing, row.pc), row.text.to_string(), place(&row.source)]
+                vec![address(listing, row.pc), row.text.to_string(), text::place(&row.source)]
             }
             Subject::Line(file, line) => {
                 let name = text::base_name(file);
@@ -156,16 +156,6 @@ fn address(listing: &Listing, pc: wavelens_analysis::decode::Pc) -> String {
         format!("{:#x}", pc.address)
     } else {
         format!("{}:{:#x}", pc.code_object, pc.address)
-    }
-}
-
-/// The line in the kernel itself, and the innermost one that was inlined there.
-fn place(source: &Source) -> String {
-    let mut lines =
-        source.frames().iter().filter(|frame| frame.line.is_some()).map(text::short_place);
-    match (lines.next(), lines.next_back()) {
-        (Some(inner), Some(outer)) => format!("{outer} > {inner}"),
-        (only, _) => only.unwrap_or_default(),
     }
 }
 

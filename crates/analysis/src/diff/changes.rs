@@ -1,0 +1,83 @@
+//! The findings, activities and loops of two builds, side by side.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::match_loops::LoopPair;
+use super::{Change, Sides};
+use crate::explain::{Activity, Finding, Loop};
+
+/// A rule that fires on either side. With only `a` it went, and with only `b` it came.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FindingChange {
+    /// The finding before.
+    pub a: Option<Finding>,
+    /// The finding after.
+    pub b: Option<Finding>,
+    /// The cycles that they are about.
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+/// One activity of the waves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PartChange {
+    /// The activity.
+    pub activity: Activity,
+    /// Its cycles.
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+/// A loop of either build, with its partner if it has one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LoopChange {
+    /// The loop before.
+    pub a: Option<Loop>,
+    /// The loop after.
+    pub b: Option<Loop>,
+    /// Their cycles, inner loops included.
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+pub(super) fn findings(sides: Sides<'_>) -> Vec<FindingChange> {
+    let mut seen = BTreeSet::new();
+    let rules = sides.iter().flat_map(|kernel| &kernel.findings).map(|finding| finding.rule);
+    let change = |rule| {
+        let both = sides.map(|kernel| kernel.findings.iter().find(|each| each.rule == rule));
+        let [a, b] = both.map(Option::<&Finding>::cloned);
+        FindingChange { a, b, change: Change::of(sides, both.map(|each| Some(each?.cycles))) }
+    };
+    rules.filter(|rule| seen.insert(*rule)).map(change).collect()
+}
+
+pub(super) fn parts(sides: Sides<'_>) -> Vec<PartChange> {
+    let activities: BTreeSet<_> =
+        sides.iter().flat_map(|kernel| &kernel.parts).map(|part| part.activity).collect();
+    let change = |activity| {
+        let both = sides.map(|kernel| kernel.parts.iter().find(|part| part.activity == activity));
+        PartChange { activity, change: Change::of(sides, both.map(|part| Some(part?.cycles))) }
+    };
+    activities.into_iter().map(change).collect()
+}
+
+pub(super) fn loops(sides: Sides<'_>, pairs: &[LoopPair]) -> Vec<LoopChange> {
+    let partner = |a: &Loop| {
+        pairs
+            .iter()
+            .find(|pair| pair[0] == a.number)
+            .and_then(|pair| sides[1].numbered_loop(pair[1]))
+    };
+    let of_a = sides[0].loops.iter().map(|a| [Some(a), partner(a)]);
+    let new = sides[1].loops.iter().filter(|b| pairs.iter().all(|pair| pair[1] != b.number));
+    let change = |both: [Option<&Loop>; 2]| {
+        let [a, b] = both.map(Option::<&Loop>::cloned);
+        LoopChange { a, b, change: Change::of(sides, both.map(|each| Some(each?.cycles))) }
+    };
+    of_a.chain(new.map(|b| [None, Some(b)])).map(change).collect()
+}

@@ -1,0 +1,149 @@
+//! `wavelens explain`.
+
+use std::cmp::Reverse;
+
+use anyhow::ensure;
+use wavelens_analysis::explain::{Options, WaveChoice};
+use wavelens_analysis::{Dispatch, KernelProfile};
+use wavelens_output::Page;
+use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
+use wavelens_output::text::counted;
+
+use crate::exit::{self, Exit};
+use crate::input::{Address, CaptureArgs, KernelFilter};
+use crate::output::{OutputArgs, TextOrJson};
+use crate::progress;
+
+/// By default, the text has at most this many dispatches, and tables of this many rows.
+const DISPATCHES_SHOWN: usize = 4;
+const ROWS_IN_OVERVIEW: usize = 4;
+const ROWS_IN_FOCUS: usize = 12;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    capture: CaptureArgs,
+
+    #[command(flatten)]
+    filter: KernelFilter,
+
+    /// Drill down into the loop with this number
+    #[arg(long = "loop", value_name = "N", group = "focus")]
+    loop_number: Option<u32>,
+
+    /// Drill down into the wait or barrier at this address
+    #[arg(long, value_name = "[OBJECT:]ADDRESS", value_parser = Address::parse, group = "focus")]
+    wait: Option<Address>,
+
+    /// Drill down into the wave with this id, counted from 0 in each dispatch
+    #[arg(long, value_name = "ID", group = "focus")]
+    wave: Option<u64>,
+
+    /// Rows in each table of the text, or 0 for all; also shows every dispatch [default: a few]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let (capture, read) = args.capture.profile_with_progress()?;
+    exit::ensure_readable(&capture)?;
+    let mut selected = args.filter.select(&capture)?;
+    let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
+    let focus = args.focus();
+    let is_for_a_screen =
+        args.format == TextOrJson::Text && args.top.is_none() && focus == Focus::Kernel;
+    let left_out = if is_for_a_screen { keep_costliest(&mut selected) } else { 0 };
+
+    let mut options = Options::default();
+    options.waves = WaveChoice::Ids(Vec::from_iter(args.wave));
+    let mut dispatches = progress::show(&capture, &read, 1, || {
+        use rayon::prelude::*;
+        selected
+            .par_iter()
+            .map(|(dispatch, kernels)| explained(dispatch, kernels, &options))
+            .collect::<Vec<_>>()
+    });
+    if focus != Focus::Kernel && dispatches.iter().any(|each| !each.kernels.is_empty()) {
+        dispatches
+            .iter_mut()
+            .for_each(|each| each.kernels.retain(|(_, kernel)| focus.is_in(kernel)));
+        dispatches.retain(|each| !each.kernels.is_empty());
+        ensure!(!dispatches.is_empty(), "{}", absence(focus));
+    }
+
+    let explained = Explained { dispatches, health: capture.health(), focus, rows: args.rows() };
+    args.output.write(|out, look| {
+        if args.format == TextOrJson::Json {
+            return explain::write_json(out, &explained);
+        }
+        let mut page = Page::new(out, look);
+        explain::write_text(&mut page, &explained)?;
+        if left_out == 0 {
+            return Ok(());
+        }
+        page.paragraph(&format!(
+            "Left out: {}. --dispatch and --kernel pick some, and --top N shows all.",
+            counted(left_out as u64, "cheaper dispatch")
+        ))
+    })?;
+    Ok(Exit::of(&capture, judged))
+}
+
+impl Args {
+    fn focus(&self) -> Focus {
+        let wait = self.wait.map(|address| Focus::Wait(address.in_object(0)));
+        self.loop_number
+            .map(Focus::Loop)
+            .or(wait)
+            .or(self.wave.map(Focus::Wave))
+            .unwrap_or(Focus::Kernel)
+    }
+
+    fn rows(&self) -> usize {
+        match self.top {
+            Some(0) => usize::MAX,
+            Some(rows) => rows,
+            None if self.focus() == Focus::Kernel => ROWS_IN_OVERVIEW,
+            None => ROWS_IN_FOCUS,
+        }
+    }
+}
+
+/// Gives the number of dispatches that it dropped.
+fn keep_costliest(selected: &mut Vec<(&Dispatch, Vec<&KernelProfile>)>) -> usize {
+    let left_out = selected.len().saturating_sub(DISPATCHES_SHOWN);
+    selected.sort_by_key(|(_, kernels)| {
+        Reverse(kernels.iter().map(|kernel| kernel.total.latency).max())
+    });
+    selected.truncate(DISPATCHES_SHOWN);
+    left_out
+}
+
+fn explained<'a>(
+    dispatch: &'a Dispatch,
+    wanted: &[&KernelProfile],
+    options: &Options,
+) -> ExplainedDispatch<'a> {
+    let all = dispatch.profile().kernels.iter().zip(dispatch.explain(options).kernels);
+    let is_wanted = |profile| wanted.iter().any(|wanted| std::ptr::eq(*wanted, profile));
+    let mut kernels: Vec<_> = all.filter(|(profile, _)| is_wanted(*profile)).collect();
+    kernels.sort_by_key(|(_, kernel)| Reverse(kernel.wave_cycles));
+    ExplainedDispatch { dispatch, kernels }
+}
+
+fn absence(focus: Focus) -> String {
+    let what = match focus {
+        Focus::Loop(number) => format!("has a loop {number}"),
+        Focus::Wait(pc) => format!("ran a wait or a barrier at {:#x}", pc.address),
+        Focus::Wave(id) => format!("has a wave {id} with instructions"),
+        _ => "matches".to_owned(),
+    };
+    format!("no traced kernel {what}; run explain without that option to see what there is")
+}
