@@ -157,6 +157,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             let node = *self.program.node(line);
             let instruction = &mut self.instructions[self.position];
             if node.class != Class::Skip {
+                instruction.pc = node.pc;
                 self.line = self.program.follow(line, instruction.is(Category::Jump));
                 self.outcome.ended_program = node.role == Role::EndProgram;
                 if node.role == Role::SplitBarrier && instruction.is(Category::Message) {
@@ -164,7 +165,7 @@ impl<'a, 'p> Walk<'a, 'p> {
                 }
                 break;
             }
-            instruction.pc.address = node.exits[0];
+            instruction.pc = Pc::UNKNOWN;
             let Some(next) = self.program.follow(line, false) else { break };
             line = next;
         }

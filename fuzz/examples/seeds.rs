@@ -1,0 +1,58 @@
+//! Writes first inputs for every target into `corpus/`.
+
+use std::fs;
+use std::path::Path;
+
+use wavelens_decode::Family;
+use wavelens_testkit::kernels::{self, DebugInfo};
+use wavelens_testkit::{checkout, random};
+
+#[allow(dead_code)]
+#[path = "../../crates/tracefile/tests/tracefile/builder.rs"]
+mod buffer;
+
+const WAVE_JSON: &str = r#"{"duration":99,"name":"SE0","wave":{"begin":0,"cu":1,"end":99,"id":0,"instructions":[[4,5,0,4,1],[8,9,40,40,2],[48,7,0,4,3],[60,5,0,4,1]],"simd":0,"slot":0,"timeline":[[1,4],[2,95]],"waitcnt":[[2,[[1,0]]]]}}"#;
+
+fn save(target: &str, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    let folder = checkout().join("fuzz/corpus").join(target);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join(name), bytes).unwrap();
+}
+
+fn bundle_of(image: &[u8]) -> Vec<u8> {
+    let target = b"hipv4-amdgcn-amd-amdhsa--gfx942";
+    let numbers =
+        [1, 56 + target.len(), image.len(), target.len()].map(|n| (n as u64).to_le_bytes());
+    [b"__CLANG_OFFLOAD_BUNDLE__", numbers.as_flattened(), target, image].concat()
+}
+
+fn main() {
+    for &family in Family::ALL {
+        for seed in 0..40 {
+            let (trace, name) = (random::trace(family, seed), format!("{family}-{seed}"));
+            let lines = trace.listing.0.values().take(60).map(|(text, _)| format!("{text}\n"));
+            save(
+                "stitcher",
+                &name,
+                [lines.collect::<String>().as_bytes(), &[0], &trace.bytes].concat(),
+            );
+            save(&family.to_string().to_lowercase(), &name, &trace.bytes);
+            save("listing", seed.to_string(), trace.listing.to_csv("kernel"));
+        }
+    }
+    save("listing", "json", wavelens_fuzz::CODE_JSON);
+    save("wave_json", "wave", WAVE_JSON);
+    save("uri", "file", "file:///a%20b/c.so#offset=0x1000&size=4096");
+    save("uri", "memory", "memory://12#offset=0x7f00&size=64");
+    save("tracer_buffer", "sample", buffer::sample());
+    save(
+        "bundle",
+        "compressed",
+        b"CCOB\x02\0\x01\0\x21\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x28\xb5\x2f\xfd\x20\0\x01\0\0",
+    );
+    if let Some(path) = kernels::build("gfx942", DebugInfo::Full) {
+        let image = fs::read(path).unwrap();
+        save("bundle", "bundle", bundle_of(&image));
+        save("bundle", "object", image);
+    }
+}
