@@ -1,0 +1,57 @@
+//! Generated capture folders of any size.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use wavelens_codeobj::CodeObject;
+use wavelens_decode::{Family, Header, Pc};
+use wavelens_testkit::kernels;
+use wavelens_testkit::listing::Listing;
+use wavelens_testkit::simulate::{Simulation, loop_kernel};
+
+use crate::Result;
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// A gfx9 loop kernel on `engines` shader engines, with `megabytes` of trace in all.
+pub fn looping(engines: usize, megabytes: usize) -> Result<TempDir> {
+    let (folder, simulation) = (TempDir::new()?, Simulation::new(Family::Gfx9, loop_kernel(), 200));
+    fs::write(
+        folder.path().join("stats_ui_output_agent_1_dispatch_1.csv"),
+        simulation.listing.to_csv("loop"),
+    )?;
+    // Times are deltas, so a trace can simply go on with the same tokens again.
+    let trace = simulation.trace();
+    let (header, tokens) = trace.split_at(Header::BYTES);
+    for engine in 0..engines {
+        let mut file =
+            File::create(folder.path().join(format!("bench_1_shader_engine_{engine}_1.att")))?;
+        file.write_all(header)?;
+        for _ in 0..(megabytes * 1_000_000 / engines).div_ceil(tokens.len()) {
+            file.write_all(tokens)?;
+        }
+    }
+    Ok(folder)
+}
+
+/// A code object with 8,000 inlined functions in 40 kernels, and a trace of one. It needs clang.
+pub fn inlined() -> Result<Option<TempDir>> {
+    let Some(path) = kernels::build_inlined("gfx942", 40, 200) else { return Ok(None) };
+    let object = CodeObject::open(&path)?;
+    let kernel = object.symbols().last().ok_or("the object has no kernel")?;
+    let lines = object.instructions(kernel)?.into_iter();
+    let listing = Listing(
+        lines.map(|line| (Pc::new(1, line.address), (line.text, line.size.into()))).collect(),
+    );
+
+    let folder = TempDir::new()?;
+    fs::copy(path, folder.path().join("bench_gfx942_code_object_id_1.out"))?;
+    let trace = Simulation::new(Family::Gfx9, listing, 1).trace();
+    fs::write(folder.path().join("bench_1_shader_engine_0_1.att"), trace)?;
+    Ok(Some(folder))
+}

@@ -1,0 +1,130 @@
+//! Times whole commands, from start to exit.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use wavelens_testkit::shared;
+
+use crate::{Result, captures, seconds};
+
+struct Wavelens<'a>(&'a Path);
+
+impl Wavelens<'_> {
+    fn start(&self, arguments: &[&str], path: &Path) -> Result<Child> {
+        let mut command = Command::new(self.0);
+        Ok(command.args(arguments).arg(path).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
+    }
+
+    fn run(&self, arguments: &[&str], path: &Path) -> Result<()> {
+        let status = self.start(arguments, path)?.wait()?;
+        // 4 is a result without some file, as for a published capture that lacks one.
+        match status.code() {
+            Some(0 | 4) => Ok(()),
+            _ => Err(format!("wavelens {arguments:?} {}: {status}", path.display()).into()),
+        }
+    }
+
+    /// The best seconds of each command, which take turns.
+    fn race<const N: usize>(
+        &self,
+        rounds: usize,
+        commands: [(&[&str], &Path); N],
+    ) -> Result<[f64; N]> {
+        let mut best = [f64::INFINITY; N];
+        for _ in 0..rounds {
+            for (best, (arguments, path)) in best.iter_mut().zip(commands) {
+                let mut result = Ok(());
+                *best = best.min(seconds(|| result = self.run(arguments, path)));
+                result?;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The most memory that it held besides mapped files, sampled every millisecond.
+    fn peak_heap_megabytes(&self, arguments: &[&str], path: &Path) -> Result<f64> {
+        let (mut child, mut peak_kilobytes) = (self.start(arguments, path)?, 0);
+        while child.try_wait()?.is_none() {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;
+            let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
+            let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
+            peak_kilobytes = peak_kilobytes.max(kilobytes.unwrap_or(0u32));
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(f64::from(peak_kilobytes) * 1.024e-3)
+    }
+
+    fn threads(&self) -> Result<()> {
+        let capture = captures::looping(4, 200)?;
+        let [one, two] = [["stats", "--threads", "1"], ["stats", "--threads", "2"]];
+        let [one, two] = self.race(7, [(&one, capture.path()), (&two, capture.path())])?;
+        println!(
+            "stats, 200 MB in 4 engines: {one:.2} s on one thread, {two:.2} s on two ({:.2}x)",
+            one / two
+        );
+        Ok(())
+    }
+
+    fn size(&self) -> Result<()> {
+        let (small, large) = (captures::looping(1, 100)?, captures::looping(1, 1000)?);
+        // Ten runs of the small one last as long as one of the large, and meet the same noise.
+        let mut commands = [(&["stats"][..], small.path()); 11];
+        commands[10].1 = large.path();
+        let (mut small_best, mut large_best) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..3 {
+            let [smalls @ .., large] = self.race(1, commands)?;
+            (small_best, large_best) =
+                (small_best.min(smalls.iter().sum::<f64>() / 10.0), large_best.min(large));
+        }
+        println!(
+            "stats, one file: 100 MB in {small_best:.2} s, 1 GB in {large_best:.2} s ({:.1}x)",
+            large_best / small_best
+        );
+        for command in ["stats", "explain"] {
+            println!(
+                "{command}, 1 GB: {:.0} MB of heap at most",
+                self.peak_heap_megabytes(&[command], large.path())?
+            );
+        }
+        Ok(())
+    }
+
+    fn json(&self) -> Result<()> {
+        let (capture, folder) = (captures::looping(1, 40)?, tempfile::tempdir()?);
+        let out = folder.path().join("json");
+        self.run(&["export", "--to", "rcv", "-o", &out.to_string_lossy()], capture.path())?;
+        let is_wave = |path: &PathBuf| path.to_string_lossy().contains("_wv");
+        let sizes = captures::files_under(&out)
+            .into_iter()
+            .filter(is_wave)
+            .map(|path| Ok(path.metadata()?.len()));
+        let megabytes = sizes.sum::<Result<u64>>()? as f64 / 1e6;
+        let [time] = self.race(5, [(&["stats", "--threads", "1"], &out)])?;
+        println!("stats, {megabytes:.0} MB of wave JSON, one thread: {:.0} MB/s", megabytes / time);
+        Ok(())
+    }
+
+    fn stats_and_explain(&self, name: &str, folder: &Path) -> Result<()> {
+        let [stats, explain] = self.race(7, [(&["stats"], folder), (&["explain"], folder)])?;
+        println!("{name}: stats {stats:.3} s, explain {explain:.3} s ({:.1}x)", explain / stats);
+        Ok(())
+    }
+}
+
+pub fn report(program: &Path, own_captures: &[PathBuf]) -> Result<()> {
+    let wavelens = Wavelens(program);
+    println!("Commands, from start to exit");
+    wavelens.threads()?;
+    wavelens.size()?;
+    wavelens.json()?;
+    wavelens.stats_and_explain("100 MB generated", captures::looping(2, 100)?.path())?;
+    if let Some(folder) = captures::inlined()? {
+        wavelens.stats_and_explain("one kernel among 8,000 inlined functions", folder.path())?;
+    }
+    let corpus = ["corpus/gfx950-pytorch", "corpus/gfx950-triton", "corpus/generated-gfx1201"];
+    for folder in corpus.into_iter().filter_map(shared).chain(own_captures.iter().cloned()) {
+        wavelens.stats_and_explain(&folder.display().to_string(), &folder)?;
+    }
+    Ok(())
+}
