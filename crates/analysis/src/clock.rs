@@ -12,6 +12,7 @@ pub struct ClockReadings {
     ends: Option<[RealTime; 2]>,
     tick_hz: Option<u64>,
     has_data: bool,
+    first_start: Option<i64>,
 }
 
 impl ClockReadings {
@@ -24,7 +25,11 @@ impl ClockReadings {
                 self.ends = all().min_by_key(cycle).zip(all().max_by_key(cycle)).map(Into::into);
             }
             Record::RealTimeFrequency(hz) if hz > 0 => self.tick_hz = Some(hz),
-            Record::Wave(_) | Record::Occupancy(_) | Record::Counters(_) => self.has_data = true,
+            Record::Occupancy(changes) => {
+                let starts = changes.iter().filter(|change| change.start).map(|start| start.time);
+                (self.first_start, self.has_data) = (starts.chain(self.first_start).min(), true);
+            }
+            Record::Wave(_) | Record::Counters(_) => self.has_data = true,
             _ => {}
         }
     }
@@ -34,10 +39,12 @@ impl ClockReadings {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Clocks {
-    /// For each engine, what to add to its times. All are 0 unless `aligned`.
+    /// For each engine, what to add to its times. All are 0 unless `aligned` or `estimated`.
     pub offset_cycles: Vec<i64>,
     /// Whether every engine that holds data has a reading of the real-time clock.
     pub aligned: bool,
+    /// Whether, for lack of such readings, the engines' first waves were taken to start together.
+    pub estimated: bool,
     /// The rate of the shader clock, if the readings span enough time to tell.
     pub shader_hz: Option<f64>,
 }
@@ -67,8 +74,23 @@ impl Clocks {
         Clocks {
             offset_cycles: firsts().map(offset).collect(),
             aligned,
+            estimated: false,
             shader_hz: (ticks > 100.0).then_some(tick_hz as f64 * cycles_per_tick),
         }
+    }
+
+    /// As [`align`](Self::align), but without enough readings it lines up the first waves: a
+    /// dispatch reaches all engines at nearly the same time.
+    pub fn align_or_estimate(engines: &[ClockReadings]) -> Clocks {
+        let (clocks, starts) =
+            (Clocks::align(engines), || engines.iter().map(|one| one.first_start));
+        // A start at 0 stands for one before the trace, which says nothing of the clock.
+        if clocks.aligned || starts().flatten().any(|start| start <= 0) {
+            return clocks;
+        }
+        let Some(latest) = starts().flatten().max() else { return clocks };
+        let offset_cycles = starts().map(|start| start.map_or(0, |start| latest - start)).collect();
+        Clocks { offset_cycles, estimated: true, ..clocks }
     }
 }
 
@@ -103,5 +125,19 @@ mod tests {
         let clocks = Clocks::align(&[engine(&[(100, 40)]), engine(&[(500, 0)]), engine(&[])]);
         assert_eq!((clocks.offset_cycles, clocks.aligned), (vec![0; 3], false));
         assert_eq!(clocks.shader_hz, None);
+    }
+
+    #[test]
+    fn without_readings_first_waves_line_up_unless_one_began_before_the_trace() {
+        let starting = |time| {
+            let (mut engine, mut start) = (ClockReadings::default(), Occupancy::default());
+            (start.time, start.start) = (time, true);
+            engine.record(Record::Occupancy(&[start]));
+            engine
+        };
+        let clocks = Clocks::align_or_estimate(&[starting(300), starting(1_000)]);
+        assert_eq!((clocks.offset_cycles, clocks.estimated), (vec![700, 0], true));
+        let clocks = Clocks::align_or_estimate(&[starting(0), starting(1_000)]);
+        assert_eq!((clocks.offset_cycles, clocks.estimated), (vec![0, 0], false));
     }
 }

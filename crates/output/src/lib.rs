@@ -1,6 +1,7 @@
 //! Writes what [`wavelens_analysis`] computed, to a writer that it is given.
 //!
 //! - [`stats`], [`explain`], [`diff`] and [`info`] are the outputs of the commands of those names.
+//! - [`report`] is the viewer, as one file or as a site.
 //! - [`Page`], [`Table`] and [`text`] lay out text for a terminal, and keep users' text harmless.
 //! - [`json`] has the parts that all JSON outputs share.
 //! - [`whole`] makes files and folders that appear whole or not at all.
@@ -11,6 +12,7 @@ pub mod explain;
 pub mod info;
 pub mod json;
 mod page;
+pub mod report;
 pub mod stats;
 mod table;
 pub mod text;

@@ -34,6 +34,7 @@ mod pipes;
 mod program;
 mod rows;
 mod spread;
+pub mod timeline;
 mod waits;
 mod wave;
 

@@ -7,10 +7,12 @@ mod explain;
 mod export;
 mod info;
 mod install_decoder;
+mod report;
 mod stats;
 mod tokens;
 #[cfg(target_os = "linux")]
 mod trace;
+mod view;
 
 use crate::exit::Exit;
 
@@ -22,6 +24,10 @@ pub(crate) enum Command {
     Explain(explain::Args),
     /// Show what changed between two builds of a kernel
     Diff(diff::Args),
+    /// Write a page that shows a capture in a browser, as one file
+    Report(report::Args),
+    /// Serve that page on this machine, loading waves as they are needed
+    View(view::Args),
     /// Show what a capture holds, and its health
     Info(info::Args),
     /// Write a capture for Perfetto, for SQL engines, or for ROCprof Compute Viewer
@@ -45,6 +51,8 @@ impl Command {
             Command::Stats(args) => stats::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Diff(args) => diff::run(&args),
+            Command::Report(args) => report::run(&args),
+            Command::View(args) => view::run(&args),
             Command::Info(args) => info::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Disasm(args) => disasm::run(&args),

@@ -8,6 +8,7 @@ pub(super) mod calibrate;
 mod charge;
 mod coverage;
 mod hidden;
+mod links;
 mod meetings;
 mod step;
 mod sums;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 use wavelens_decode::{OtherSimd, Pc, Record};
 
 pub(super) use charge::{LinkKey, LinkSums};
+pub(super) use links::wait_links;
 pub(super) use meetings::BarrierSums;
 pub(super) use sums::{ColdSums, KernelSums, SlotSums};
 pub(super) use trips::NestSums;
@@ -41,7 +43,7 @@ pub(super) struct KernelIndex<'a> {
 }
 
 impl<'a> KernelIndex<'a> {
-    fn new(profile: &'a Profile) -> KernelIndex<'a> {
+    pub(super) fn new(profile: &'a Profile) -> KernelIndex<'a> {
         let entries = profile.kernels.iter().enumerate().flat_map(|(index, kernel)| {
             let symbol = kernel.symbol.iter().map(|symbol| &symbol.pc);
             kernel.entries.iter().chain(symbol).map(move |entry| (*entry, index))

@@ -1,0 +1,187 @@
+//! What a drawing of a dispatch over time needs: the kind of each cycle, sums for drawing from
+//! afar, the operations behind each wait, and the curves that share the axis.
+
+mod curves;
+
+use serde::Serialize;
+use wavelens_decode::{Category, Instruction};
+
+pub use curves::{CurveRecorder, Curves, Steps};
+
+use super::isa::Role;
+use super::pass::{self, KernelIndex};
+use super::program::{Op, Program};
+use super::{AccessKind, Activity, Counter, Explanation, WaitLink};
+use crate::{Dispatch, ListedWave, RowId};
+
+/// What a wave spends a cycle on. It serialises as its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "u8")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A matrix instruction.
+    Matrix,
+    /// Any other vector arithmetic.
+    Valu,
+    /// Scalar arithmetic or memory.
+    Scalar,
+    /// Vector memory.
+    Memory,
+    /// LDS.
+    Lds,
+    /// An instruction that takes no pipe, or a wait whose cause is unknown.
+    Other,
+    /// The matrix unit does not accept the instruction yet, which in a matrix kernel is the goal.
+    MatrixStall,
+    /// Another pipe does not.
+    Stall,
+    /// A wait for vector memory.
+    MemoryWait,
+    /// A wait for LDS or scalar memory.
+    LdsWait,
+    /// A barrier.
+    Barrier,
+}
+
+const KINDS: usize = Kind::Barrier as usize + 1;
+/// The first kinds are also pipes.
+const PIPES: usize = Kind::Lds as usize + 1;
+
+impl From<Kind> for u8 {
+    fn from(kind: Kind) -> u8 {
+        kind as u8
+    }
+}
+
+impl Kind {
+    /// The kind that an activity is drawn as; `None` for those that are no single one.
+    pub fn of_activity(activity: Activity) -> Option<Kind> {
+        Some(match activity {
+            Activity::Issue => Kind::Valu,
+            Activity::Wait(counter) => Kind::of_counter(counter),
+            Activity::MatrixStall => Kind::MatrixStall,
+            Activity::Barrier => Kind::Barrier,
+            Activity::OtherWait | Activity::Nop => Kind::Other,
+            Activity::Idle | Activity::Exit => return None,
+            _ => Kind::Stall,
+        })
+    }
+
+    fn of_counter(counter: Counter) -> Kind {
+        match counter {
+            Counter::Lgkm | Counter::Km | Counter::Ds => Kind::LdsWait,
+            _ => Kind::MemoryWait,
+        }
+    }
+
+    fn of_op(op: &Op) -> Kind {
+        match (op.role, op.category) {
+            (Role::Matrix, _) => Kind::Matrix,
+            (Role::Barrier, _) => Kind::Barrier,
+            (Role::Wait(limits), _) => {
+                limits.each().next().map_or(Kind::Other, |(counter, _)| Kind::of_counter(counter))
+            }
+            (Role::Access(access), _) if access.kind == AccessKind::Lds => Kind::Lds,
+            (_, Category::Valu) => Kind::Valu,
+            (_, Category::Salu | Category::Smem) => Kind::Scalar,
+            (_, Category::Vmem | Category::Flat) => Kind::Memory,
+            (_, Category::Lds) => Kind::Lds,
+            _ => Kind::Other,
+        }
+    }
+}
+
+/// The sums over some consecutive instructions of a wave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Block {
+    /// From the end of the previous block, or the wave's start, to the end of this one.
+    pub cycles: u64,
+    /// Those cycles by [`Kind`]. The rest are idle.
+    pub by_kind: [u64; KINDS],
+    /// For how long the instructions keep each pipe busy, in the order of the first kinds.
+    pub by_pipe: [u64; PIPES],
+}
+
+/// Reads the waves of one dispatch for drawing.
+#[derive(Debug)]
+pub struct Timeline<'a> {
+    program: Program<'a>,
+    kernels: KernelIndex<'a>,
+    /// One for each of the program's ops.
+    kinds: Vec<Kind>,
+}
+
+impl<'a> Timeline<'a> {
+    /// A wait on several counters takes its kind from the one that mattered in `explanation`.
+    pub fn new(dispatch: &'a Dispatch, explanation: &Explanation) -> Timeline<'a> {
+        let program = Program::new(dispatch);
+        let mut kinds: Vec<_> = program.ops.iter().map(Kind::of_op).collect();
+        for wait in explanation.kernels.iter().flat_map(|kernel| &kernel.waits) {
+            if let Some(counter) = wait.counter_that_mattered {
+                kinds[wait.site.row.index()] = Kind::of_counter(counter);
+            }
+        }
+        Timeline { program, kernels: KernelIndex::new(dispatch.profile()), kinds }
+    }
+
+    /// The place of a wave's kernel in the profile.
+    pub fn kernel(&self, wave: &ListedWave<'_>) -> Option<usize> {
+        self.kernels.of(wave.entry)
+    }
+
+    /// The kind of a row.
+    pub fn row_kind(&self, row: RowId) -> Kind {
+        self.kinds[row.index()]
+    }
+
+    /// For how long a row holds the matrix unit, where the trace does not tell; else 0.
+    pub fn hold_cycles(&self, row: RowId) -> u16 {
+        self.program.ops[row.index()].matrix_cycles
+    }
+
+    /// The kind of an executed instruction, whether or not it was matched to a row.
+    #[inline]
+    pub fn kind(&self, instruction: &Instruction, row: Option<RowId>) -> Kind {
+        self.kinds
+            [row.map_or_else(|| self.program.unmatched_slot(instruction.category()), RowId::index)]
+    }
+
+    /// Each wait of a wave, in order, with the operations that it waited for.
+    pub fn waits(&self, wave: &ListedWave<'_>) -> Vec<WaitLink> {
+        pass::wait_links(&self.program, wave)
+    }
+
+    /// Sums up a wave, in blocks of so many instructions.
+    pub fn blocks(&self, wave: &ListedWave<'_>, instructions: usize) -> Vec<Block> {
+        let mut blocks = vec![Block::default(); wave.instructions.len().div_ceil(instructions)];
+        let (mut steps, mut now) = (wave.steps().peekable(), wave.begin);
+        for block in &mut blocks {
+            for _ in 0..instructions {
+                let Some((instruction, row)) = steps.next() else { break };
+                let (kind, stall) = (self.kind(instruction, row), i64::from(instruction.stall()));
+                let length = i64::from(instruction.duration).max(stall);
+                let own_end = instruction.time.saturating_add(length);
+                // From gfx10 on, execution overlaps, and a barrier may be traced as the wave arrives.
+                let end = steps.peek().map_or(own_end, |(next, _)| match kind {
+                    Kind::Barrier => next.time,
+                    _ => next.time.min(own_end),
+                });
+                let attempt = instruction.time.max(now);
+                let (mut issue, end) = (attempt, end.max(attempt));
+                if let Some(busy) = block.by_pipe.get_mut(kind as usize) {
+                    *busy += length
+                        .abs_diff(stall)
+                        .max(row.map_or(0, |row| self.hold_cycles(row).into()));
+                    issue = instruction.time.saturating_add(stall).clamp(attempt, end);
+                }
+                let stalled = if kind == Kind::Matrix { Kind::MatrixStall } else { Kind::Stall };
+                block.by_kind[stalled as usize] += issue.abs_diff(attempt);
+                block.by_kind[kind as usize] += end.abs_diff(issue);
+                block.cycles += end.abs_diff(now);
+                now = end;
+            }
+        }
+        blocks
+    }
+}

@@ -1,0 +1,136 @@
+// What tracks draw one frame with: pixels for the data, and a pen above them for text and lines.
+
+import { KINDS } from "../data/kinds";
+import type { Wave } from "../data/waves";
+import type { Selection } from "../selection";
+import { themeColour } from "../ui/theme";
+import type { Axis } from "./axis";
+import type { Columns, Sampler } from "./columns";
+
+export const FONT = "11px system-ui, sans-serif";
+
+export interface Colour {
+  css: string;
+  /** As a word of `ImageData`, on a little-endian machine. */
+  pixel: number;
+  /** Black or white, whichever reads better on it. */
+  ink: string;
+}
+
+function colour(name: string): Colour {
+  const css = themeColour(name);
+  const digits = css.length === 4 ? css.replace(/\w/g, "$&$&") : css;
+  const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(digits.slice(at, at + 2), 16));
+  const pixel = ((255 << 24) | (blue << 16) | (green << 8) | red) >>> 0;
+  return { css, pixel, ink: 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff" };
+}
+
+const NAMES = [
+  "text",
+  "muted",
+  "border",
+  "background",
+  "panel",
+  "accent",
+  "idle",
+  "series",
+] as const;
+
+export type Palette = Record<(typeof NAMES)[number], Colour> & { kinds: Colour[] };
+
+export function readPalette(): Palette {
+  const named = Object.fromEntries(NAMES.map((name) => [name, colour(name)]));
+  return { ...named, kinds: KINDS.map(({ key }) => colour(key)) } as Palette;
+}
+
+/** The plot's pixels. */
+export class Raster {
+  private readonly pixels: Uint32Array;
+
+  constructor(readonly image: ImageData) {
+    this.pixels = new Uint32Array(image.data.buffer).fill(0);
+  }
+
+  /** Stacks the layers that have a colour from the bottom of a lane, which `full` would fill. */
+  stack(
+    { values, layers, axis }: Columns,
+    colours: (Colour | undefined)[],
+    top: number,
+    height: number,
+    full = 1,
+  ): void {
+    const { pixels, image } = this;
+    const [bottom, scale] = [top + height, height / full];
+    for (let x = 0; x < axis.width; x++) {
+      for (let layer = 0, filled = 0, y = bottom; layer < layers; layer++) {
+        const value = values[x * layers + layer];
+        const pixel = colours[layer]?.pixel;
+        if (value === 0 || pixel === undefined) continue;
+        filled += value * scale;
+        const reach = Math.max(
+          0,
+          top,
+          Math.min(bottom - Math.round(filled), filled > 0.05 ? bottom - 1 : bottom),
+        );
+        while (y > reach) if (--y < image.height) pixels[y * image.width + x] = pixel;
+      }
+    }
+  }
+
+  fill(left: number, right: number, top: number, height: number, { pixel }: Colour): void {
+    const { width } = this.image;
+    const [from, to] = [Math.max(0, Math.floor(left)), Math.min(width, Math.ceil(right))];
+    for (let y = Math.max(0, top); y < top + height && from < to; y++)
+      this.pixels.fill(pixel, y * width + from, y * width + to);
+  }
+}
+
+export interface Frame {
+  selection: Selection;
+  axis: Axis;
+  sampler: Sampler;
+  palette: Palette;
+  raster: Raster;
+  /** Its origin is that of the raster. */
+  pen: CanvasRenderingContext2D;
+}
+
+/** Writes as much of `text` as fits between two columns, if that is enough to read. */
+export function label(
+  { pen }: Frame,
+  text: string,
+  left: number,
+  right: number,
+  middle: number,
+  ink: string,
+): void {
+  const room = Math.floor((right - Math.max(0, left) - 5) / 6);
+  if (room < 4) return;
+  pen.fillStyle = ink;
+  pen.fillText(
+    text.length > room ? `${text.slice(0, room - 1)}…` : text,
+    Math.max(0, left) + 3,
+    middle + 0.5,
+  );
+}
+
+/** What lies under the pointer. */
+export interface Hit {
+  lines: string[];
+  wave?: Wave;
+  instruction?: number;
+}
+
+export interface Track {
+  name: string;
+  /** In small print, at the right of the name. It is asked for after `draw`. */
+  figure?(): string;
+  height: number;
+  /** How tall it may grow while there is room. */
+  mostHeight?: number;
+  isHeading?: boolean;
+  /** The waves in which the selection shows. */
+  waves?: Wave[];
+  draw?(frame: Frame, top: number, height: number): void;
+  hit?(axis: Axis, time: number, depthPx: number): Hit | undefined;
+}

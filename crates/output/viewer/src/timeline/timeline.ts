@@ -1,0 +1,69 @@
+// The timeline's pane: its controls, the plot, and the legend.
+
+import { kindColour, KINDS } from "../data/kinds";
+import { showInTimeline, showSpan, stepIteration, zoom } from "../navigate";
+import type { Selection } from "../selection";
+import { choice } from "../ui/choice";
+import { button, div, element, span, swatch } from "../ui/dom";
+import { describeInstruction, describeWave } from "./describe";
+import { Plot } from "./plot";
+import { followPointer } from "./pointer";
+
+const CLOCKS = {
+  aligned: "Engines aligned by the real-time clock",
+  estimated: "Engines aligned by their first waves: an estimate",
+  own: "Engines not aligned: the trace lacks clock readings",
+};
+
+function status(selection: Selection): HTMLElement {
+  const { trace, store } = selection;
+  const text = element("span", { className: "muted grow status", role: "status" });
+  store.watch(["wave", "instruction", "waves"], () => {
+    const { executed, wave } = selection;
+    const lines = executed
+      ? describeInstruction(trace, executed.wave, executed.detail, executed.index)
+      : wave && describeWave(trace, wave);
+    text.textContent = text.title =
+      lines?.join(" · ") ?? "The wheel zooms, a drag pans, and a drag on the ruler measures.";
+  });
+  return text;
+}
+
+function legend({ trace: { data } }: Selection): HTMLElement {
+  const kinds = [
+    ...KINDS.map(({ name }, kind) => span("", swatch(kindColour(kind)), name)),
+    span("", swatch("var(--idle)"), "Idle"),
+  ];
+  return div(
+    "legend",
+    ...kinds,
+    data.engines.length > 1 && span("muted clocks", CLOCKS[data.clocks]),
+  );
+}
+
+export function timeline(selection: Selection): HTMLElement {
+  const plot = new Plot(selection);
+  followPointer(selection, plot);
+  const controls = div(
+    "toolbar",
+    choice(selection.store, "lanes", [
+      ["wave", "By wave", "A lane for each wave slot (p)"],
+      ["pipe", "By pipe", "A lane for each pipe of each SIMD (p)"],
+    ]),
+    div(
+      "choice",
+      button("−", "Zoom out (s)", () => zoom(selection, 2)),
+      button("+", "Zoom in (w)", () => zoom(selection, 0.5)),
+      button("All", "The whole dispatch (0)", () => showSpan(selection, selection.trace.span)),
+      button("Selection", "Zoom to the selection (z)", () => showInTimeline(selection)),
+    ),
+    selection.trace.data.loops.length > 0 &&
+      div(
+        "choice",
+        button("‹", "Previous iteration ([)", () => stepIteration(selection, -1)),
+        button("Next iteration ›", "Next iteration (])", () => stepIteration(selection, 1)),
+      ),
+    status(selection),
+  );
+  return div("pane timeline", controls, plot.element, legend(selection));
+}
