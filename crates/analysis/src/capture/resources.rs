@@ -104,6 +104,8 @@ impl Dispatch {
             let on_gfx9 = |count| (self.gfxip() == Some(9)).then_some(count);
             let lds = self.lds_bytes_of(&launch);
             all.fill([on_gfx9(launch.vgprs), None, on_gfx9(launch.sgprs), lds, None]);
+            // The kernel trace can state half of what a gfx9 launch reserved.
+            all.vgprs = all.vgprs.max(on_gfx9(launch.vgprs));
             let stated = !launch.workgroup_size.contains(&0);
             all.workgroup_size = all.workgroup_size.or(stated.then_some(launch.workgroup_size));
         }

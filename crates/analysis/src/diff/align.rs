@@ -1,11 +1,11 @@
 //! Pairs the instructions of two builds, whatever their addresses and registers.
 //!
 //! Instructions are paired only within the same loop, or on the same side of the main loop. Each
-//! round takes the longest common subsequence of what is left, under a looser idea of "the same".
+//! round pairs what is left, under a looser idea of "the same".
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -57,11 +57,13 @@ enum Section {
 }
 
 type Key = fn(&str) -> String;
-const ROUNDS: [(Likeness, Key); 4] = [
-    (Likeness::Same, shape),
-    (Likeness::Moved, shape),
-    (Likeness::Moved, shape),
-    (Likeness::Changed, operation),
+/// Pairs places in two sequences of keys.
+type Pairing = fn(&[Vec<usize>; 2]) -> Vec<[usize; 2]>;
+const ROUNDS: [(Likeness, Key, Pairing); 4] = [
+    (Likeness::Same, shape, common_subsequence),
+    (Likeness::Moved, shape, in_turn),
+    (Likeness::Changed, operation, common_subsequence),
+    (Likeness::Changed, operation, in_turn),
 ];
 
 pub(super) fn instructions(sides: Sides<'_>, loops: &[LoopPair]) -> Vec<InstructionChange> {
@@ -83,8 +85,8 @@ pub(super) fn instructions(sides: Sides<'_>, loops: &[LoopPair]) -> Vec<Instruct
     // For each row of B, its partner in A.
     let mut partners = vec![None; sides[1].rows.len()];
     for mut left in sections.into_values() {
-        for (likeness, key) in ROUNDS {
-            for [a, b] in take_common(sides, &mut left, key) {
+        for (likeness, key, pairing) in ROUNDS {
+            for [a, b] in take_pairs(sides, &mut left, key, pairing) {
                 partners[b] = Some((a, likeness));
             }
         }
@@ -103,8 +105,13 @@ fn shared_loop(
     outwards.find_map(|number| loops.iter().find(|pair| pair[side] == number).copied())
 }
 
-/// Removes from `left` the longest sequence of rows that have the same keys on both sides.
-fn take_common(sides: Sides<'_>, left: &mut [Vec<usize>; 2], key: Key) -> Vec<[usize; 2]> {
+/// Removes from `left` the rows that `pairing` pairs by their keys.
+fn take_pairs(
+    sides: Sides<'_>,
+    left: &mut [Vec<usize>; 2],
+    key: Key,
+    pairing: Pairing,
+) -> Vec<[usize; 2]> {
     let mut numbers = FxHashMap::default();
     let keys = [0, 1].map(|side| {
         let number = |row: &usize| {
@@ -113,6 +120,15 @@ fn take_common(sides: Sides<'_>, left: &mut [Vec<usize>; 2], key: Key) -> Vec<[u
         };
         left[side].iter().map(number).collect::<Vec<_>>()
     });
+    let pairs: Vec<_> = pairing(&keys).into_iter().map(|[a, b]| [left[0][a], left[1][b]]).collect();
+    for (side, rows) in left.iter_mut().enumerate() {
+        let taken: FxHashSet<_> = pairs.iter().map(|pair| pair[side]).collect();
+        rows.retain(|row| !taken.contains(row));
+    }
+    pairs
+}
+
+fn common_subsequence(keys: &[Vec<usize>; 2]) -> Vec<[usize; 2]> {
     let (pieces, mut pairs) =
         (keys[0].len().max(keys[1].len()).div_ceil(LONGEST_PIECE), Vec::new());
     for piece in 0..pieces {
@@ -121,21 +137,29 @@ fn take_common(sides: Sides<'_>, left: &mut [Vec<usize>; 2], key: Key) -> Vec<[u
             .map(|keys| keys.len() * piece / pieces..keys.len() * (piece + 1) / pieces);
         for op in capture_diff_slices(Algorithm::Myers, &keys[0][a.clone()], &keys[1][b.clone()]) {
             if let DiffOp::Equal { old_index, new_index, len } = op {
-                let (a_rows, b_rows) =
-                    (&left[0][a.start + old_index..], &left[1][b.start + new_index..]);
-                pairs.extend((0..len).map(|at| [a_rows[at], b_rows[at]]));
+                pairs.extend(
+                    (0..len).map(|at| [a.start + old_index + at, b.start + new_index + at]),
+                );
             }
         }
-    }
-    for (side, rows) in left.iter_mut().enumerate() {
-        rows.retain(|row| pairs.binary_search_by_key(row, |pair| pair[side]).is_err());
     }
     pairs
 }
 
-/// The mnemonic without its encoding.
+/// The first with each key and the first, the second and the second, and so on.
+fn in_turn([a, b]: &[Vec<usize>; 2]) -> Vec<[usize; 2]> {
+    let mut places = FxHashMap::<_, Vec<_>>::default();
+    a.iter().enumerate().rev().for_each(|(at, key)| places.entry(key).or_default().push(at));
+    b.iter().enumerate().filter_map(|(at, key)| Some([places.get_mut(key)?.pop()?, at])).collect()
+}
+
+/// The mnemonic without its encoding, and for a wait with its first counter.
 fn operation(text: &str) -> String {
-    mnemonic(text).trim_end_matches("_e32").trim_end_matches("_e64").to_owned()
+    match mnemonic(text) {
+        "s_waitcnt" => text.split('(').next().unwrap_or(text),
+        name => name.trim_end_matches("_e32").trim_end_matches("_e64"),
+    }
+    .to_owned()
 }
 
 /// The instruction without the numbers of its registers, or the distance of its branch.

@@ -67,7 +67,7 @@ pub(super) fn of(sides: Sides<'_>, instructions: &[InstructionChange]) -> Vec<Li
 }
 
 /// The pairs of lines that have unchanged instructions in common, those with most first. A line
-/// must owe half of its own to its partner.
+/// must owe half of its own to its partner, and an edit moves more than one line by as much.
 fn shared_instructions(instructions: &[InstructionChange]) -> Vec<[Line<'_>; 2]> {
     let (mut votes, mut voters) = (BTreeMap::<_, u64>::new(), BTreeMap::<_, u64>::new());
     for each in instructions {
@@ -79,6 +79,14 @@ fn shared_instructions(instructions: &[InstructionChange]) -> Vec<[Line<'_>; 2]>
     }
     let mut votes: Vec<_> =
         votes.into_iter().filter(|([a, _], count)| 2 * count > voters[&Some(*a)]).collect();
+    let shift = |[a, b]: &[Line<'_>; 2]| {
+        (a.0 == b.0).then(|| i64::from(b.1.unwrap_or(0)) - i64::from(a.1.unwrap_or(0)))
+    };
+    let mut lines_by_shift = BTreeMap::<_, u64>::new();
+    votes
+        .iter()
+        .for_each(|(pair, _)| *lines_by_shift.entry((pair[0].0, shift(pair))).or_default() += 1);
+    votes.retain(|(pair, _)| lines_by_shift[&(pair[0].0, shift(pair))] > 1);
     votes.sort_by_key(|([a, b], count)| (Reverse(*count), a != b));
     votes.into_iter().map(|(pair, _)| pair).collect()
 }

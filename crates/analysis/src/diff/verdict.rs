@@ -9,6 +9,8 @@ use crate::explain::KernelExplanation;
 
 /// The noise floor is this many standard errors of the difference.
 const STANDARD_ERRORS: f64 = 2.0;
+/// So many show the noise by themselves, without waves that differ in the same way in every run.
+const ENOUGH_DISPATCHES: usize = 5;
 /// Occupancies differ if one is this many times the other.
 const OCCUPANCY_FACTOR: f64 = 1.25;
 
@@ -125,12 +127,13 @@ fn waves_sharing_a_simd(kernel: &KernelExplanation) -> Option<f64> {
     Some(kernel.wave_cycles as f64 / kernel.pipes?.simd_cycles as f64)
 }
 
-/// The larger of what the waves and what the dispatches suggest.
+/// From the dispatches if there are enough, or else the larger of what they and the waves suggest.
 fn variance_of_mean(runs: &[&Run]) -> Option<f64> {
     let (count, mean) = (runs.len() as f64, mean_life(runs));
     let within = runs.iter().filter_map(variance_between_waves).reduce(|a, b| a + b);
     let scatter: f64 = runs.iter().map(|run| (life(&run.kernel) - mean).powi(2)).sum();
     let between = (count > 1.0).then(|| scatter / (count - 1.0) / count);
+    let within = within.filter(|_| runs.len() < ENOUGH_DISPATCHES);
     [within.map(|sum| sum / count.powi(2)), between].into_iter().flatten().reduce(f64::max)
 }
 

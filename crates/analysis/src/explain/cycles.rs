@@ -90,14 +90,33 @@ pub(super) struct Ledger(BTreeMap<Activity, Time>);
 impl Ledger {
     /// The slots of a kernel that `wanted` picks.
     pub(super) fn of(table: &Table<'_>, waits: &[Wait], wanted: impl Fn(usize) -> bool) -> Ledger {
-        let waits: BTreeMap<_, _> =
-            waits.iter().map(|wait| (wait.site.row.index(), wait)).collect();
         let mut ledger = Ledger::default();
+        let waits = by_row(waits);
         for (index, slot) in table.slots.iter().filter(|(index, _)| wanted(**index)) {
-            let charged = waits.get(index).into_iter().flat_map(|wait| &wait.cycles_by_counter);
-            ledger.add_slot(&table.program.ops[*index], slot, charged);
+            ledger.add_slot(
+                &table.program.ops[*index],
+                slot,
+                waits.get(index).copied().into_iter().flatten(),
+            );
         }
         ledger
+    }
+
+    /// One for each slot of a kernel.
+    pub(super) fn each_slot<'a>(
+        table: &'a Table<'_>,
+        waits: &'a [Wait],
+    ) -> impl Iterator<Item = (usize, Ledger)> {
+        let waits = by_row(waits);
+        table.slots.iter().map(move |(index, slot)| {
+            let mut ledger = Ledger::default();
+            ledger.add_slot(
+                &table.program.ops[*index],
+                slot,
+                waits.get(index).copied().into_iter().flatten(),
+            );
+            (*index, ledger)
+        })
     }
 
     /// `charged` are the parts of a wait that went to each counter.
@@ -139,6 +158,10 @@ impl Ledger {
         }
     }
 
+    pub(super) fn time(&self, activity: Activity) -> Time {
+        self.0.get(&activity).copied().unwrap_or_default()
+    }
+
     pub(super) fn total(&self) -> Time {
         self.0.values().copied().sum()
     }
@@ -151,4 +174,8 @@ impl Ledger {
         };
         self.0.iter().map(part).collect()
     }
+}
+
+fn by_row(waits: &[Wait]) -> BTreeMap<usize, &BTreeMap<Counter, u64>> {
+    waits.iter().map(|wait| (wait.site.row.index(), &wait.cycles_by_counter)).collect()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use wavelens_decode::Category;
 
 use super::{Cost, KernelProfile};
+use crate::explain::RowFigures;
 use crate::{Listing, RowId};
 
 /// What to add costs up by.
@@ -40,13 +41,15 @@ pub enum SortKey {
     Idle,
     /// Executions.
     Hits,
+    /// [`Entry::exposed`]. Bare costs, which lack it, rank by latency.
+    Exposed,
 }
 
 impl SortKey {
     /// A value that orders costs by this key.
     pub fn rank(self, cost: &Cost, inclusive: &Cost) -> impl Ord + use<> {
         match self {
-            SortKey::Latency => (cost.latency, inclusive.latency),
+            SortKey::Latency | SortKey::Exposed => (cost.latency, inclusive.latency),
             SortKey::Inclusive => (inclusive.latency, cost.latency),
             // The bits of floats that are not negative order as the floats do.
             SortKey::Mean => (cost.mean_latency().unwrap_or(0.0).to_bits(), cost.latency),
@@ -85,6 +88,9 @@ pub struct Entry {
     pub cost: Cost,
     /// The same with everything that was inlined into it.
     pub inclusive: Cost,
+    /// The latency and idle cycles of its own cost in which the SIMD did no other work, after
+    /// [`Breakdown::with_exposed`].
+    pub exposed: Option<u64>,
 }
 
 /// The costs of one kernel under one [`Grouping`].
@@ -104,7 +110,7 @@ pub struct Breakdown {
 impl Breakdown {
     /// Groups everything that was hit, in order of subject.
     pub fn new(kernel: &KernelProfile, listing: &Listing, grouping: Grouping) -> Breakdown {
-        let flat = |subject, cost| Entry { subject, cost, inclusive: cost };
+        let flat = |subject, cost| Entry { subject, cost, inclusive: cost, exposed: None };
         let entries = match grouping {
             Grouping::Instruction => kernel
                 .rows
@@ -141,7 +147,12 @@ impl Breakdown {
         let entry = |index| {
             let found = kernel.rows.binary_search_by_key(&RowId::new(index), |(row, _)| *row);
             let cost = found.map(|at| kernel.rows[at].1).unwrap_or_default();
-            Entry { subject: Subject::Instruction(RowId::new(index)), cost, inclusive: cost }
+            Entry {
+                subject: Subject::Instruction(RowId::new(index)),
+                cost,
+                inclusive: cost,
+                exposed: None,
+            }
         };
         let others = kernel.rows.iter().filter(|(row, _)| !shown.contains(&row.index()));
         Breakdown {
@@ -152,10 +163,37 @@ impl Breakdown {
         }
     }
 
+    /// Adds the exposed cycles of instructions, lines or functions, from the rows of the kernel's
+    /// explanation. Totals have none.
+    pub fn with_exposed(
+        mut self,
+        kernel: &KernelProfile,
+        listing: &Listing,
+        rows: &[RowFigures],
+    ) -> Breakdown {
+        let mut exposed = BTreeMap::<_, u64>::new();
+        for RowFigures { site, exposed_cycles, .. } in rows {
+            let subject = match self.grouping {
+                Grouping::Instruction => Subject::Instruction(site.row),
+                Grouping::Line => lines(listing, site.row).swap_remove(0),
+                Grouping::Function => functions(kernel, listing, site.row).swap_remove(0),
+                Grouping::Category | Grouping::Kernel => return self,
+            };
+            let Some(cycles) = exposed_cycles else { return self };
+            *exposed.entry(subject).or_default() += cycles;
+        }
+        for entry in self.entries.iter_mut().filter(|_| !rows.is_empty()) {
+            entry.exposed = Some(exposed.get(&entry.subject).copied().unwrap_or(0));
+        }
+        self
+    }
+
     /// Ranks the entries and keeps the first `count`. Equal ones keep their order.
     pub fn top(mut self, key: SortKey, count: usize) -> Breakdown {
-        self.entries
-            .sort_by_key(|entry| std::cmp::Reverse(key.rank(&entry.cost, &entry.inclusive)));
+        self.entries.sort_by_key(|entry| {
+            let exposed = entry.exposed.filter(|_| key == SortKey::Exposed);
+            std::cmp::Reverse((exposed, key.rank(&entry.cost, &entry.inclusive)))
+        });
         for entry in self.entries.drain(count.min(self.entries.len())..) {
             self.left_out += 1;
             self.left_out_cost += entry.cost;
@@ -175,7 +213,7 @@ fn over_stacks(kernel: &KernelProfile, stack_of: impl Fn(RowId) -> Vec<Subject>)
         stack.into_iter().for_each(|subject| sums.entry(subject).or_default().1 += *cost);
     }
     sums.into_iter()
-        .map(|(subject, (cost, inclusive))| Entry { subject, cost, inclusive })
+        .map(|(subject, (cost, inclusive))| Entry { subject, cost, inclusive, exposed: None })
         .collect()
 }
 

@@ -1,4 +1,6 @@
 //! The model, through its public interface.
 
+mod diff;
+mod explain;
 mod fold;
 mod tally;

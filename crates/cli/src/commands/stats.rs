@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::ensure;
+use wavelens_analysis::explain::RowFigures;
 use wavelens_analysis::{Breakdown, Dispatch, Grouping, KernelProfile, Listing, RowId, SortKey};
 use wavelens_output::Page;
 use wavelens_output::stats::{self, DispatchStats, Stats};
@@ -16,6 +17,9 @@ use crate::output::{self, OutputArgs};
 const DISPATCHES_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 40;
 const ROWS_FOR_A_KERNEL: std::ops::RangeInclusive<usize> = 5..=25;
+
+/// Up to this size, the second pass that exposed cycles need is too short to notice.
+const EXPOSED_BY_DEFAULT_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -32,6 +36,10 @@ pub(crate) struct Args {
     /// What to rank rows by
     #[arg(long, value_enum, default_value_t = Sort::Latency, conflicts_with = "around")]
     sort: Sort,
+
+    /// Add the exposed cycles also to a large capture, where they take a second pass
+    #[arg(long)]
+    exposed: bool,
 
     /// Rows for each kernel, or 0 for all [default: a screenful in a table, otherwise all]
     #[arg(long, value_name = "N")]
@@ -66,6 +74,7 @@ enum Sort {
     Stall,
     Idle,
     Hits,
+    Exposed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -79,6 +88,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.around.is_some() && (args.by != By::Instruction || args.format == Format::Csv) {
         return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
     }
+    if args.asks_for_exposed() && !args.can_show_exposed() {
+        return Err(exit::usage(
+            "exposed cycles need --by instruction, line or function, as a table or as JSON",
+        ));
+    }
     let capture = args.capture.profile()?;
     exit::ensure_readable(&capture)?;
     let mut selected = args.filter.select(&capture)?;
@@ -89,10 +103,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let (selected, left_out) = args.narrow(selected)?;
 
     let rows = args.rows(selected.iter().map(|(_, kernels)| kernels.len()).sum());
-    let with_rows = |(dispatch, kernels): (_, Vec<_>)| {
-        let breakdown = |kernel| (kernel, args.breakdown(dispatch, kernel, rows));
-        DispatchStats { dispatch, kernels: kernels.into_iter().map(breakdown).collect() }
-    };
+    let bytes: u64 = selected.iter().map(|(dispatch, _)| dispatch.input_bytes()).sum();
+    let shows_exposed =
+        args.can_show_exposed() && (args.asks_for_exposed() || bytes <= EXPOSED_BY_DEFAULT_BYTES);
+    let with_rows = |(dispatch, kernels)| args.with_rows(dispatch, kernels, rows, shows_exposed);
     let dispatches = selected.into_iter().map(with_rows).collect();
     let stats = Stats { grouping: args.grouping(), dispatches, health: capture.health() };
     args.output.write(|out, look| match args.format {
@@ -131,7 +145,16 @@ impl Args {
             Sort::Stall => SortKey::Stall,
             Sort::Idle => SortKey::Idle,
             Sort::Hits => SortKey::Hits,
+            Sort::Exposed => SortKey::Exposed,
         }
+    }
+
+    fn asks_for_exposed(&self) -> bool {
+        self.exposed || matches!(self.sort, Sort::Exposed)
+    }
+
+    fn can_show_exposed(&self) -> bool {
+        self.format != Format::Csv && !matches!(self.by, By::Category | By::Kernel)
     }
 
     /// How many rows each of `kernels` kernels gets.
@@ -192,16 +215,41 @@ impl Args {
         })
     }
 
-    fn breakdown(&self, dispatch: &Dispatch, kernel: &KernelProfile, rows: usize) -> Breakdown {
+    fn with_rows<'a>(
+        &self,
+        dispatch: &'a Dispatch,
+        kernels: Vec<&'a KernelProfile>,
+        rows: usize,
+        shows_exposed: bool,
+    ) -> DispatchStats<'a> {
+        let explained = shows_exposed.then(|| dispatch.explain(&Default::default()).kernels);
+        let breakdown = |kernel: &'a KernelProfile| {
+            let mut all = dispatch.profile().kernels.iter().zip(explained.iter().flatten());
+            let own = all.find(|(other, _)| std::ptr::eq(*other, kernel));
+            (kernel, self.breakdown(dispatch, kernel, own.map_or(&[], |(_, own)| &own.rows), rows))
+        };
+        DispatchStats { dispatch, kernels: kernels.into_iter().map(breakdown).collect() }
+    }
+
+    fn breakdown(
+        &self,
+        dispatch: &Dispatch,
+        kernel: &KernelProfile,
+        figures: &[RowFigures],
+        rows: usize,
+    ) -> Breakdown {
         let listing = &dispatch.profile().listing;
         if let Some(centre) = self.centre(listing, kernel) {
-            return Breakdown::around(kernel, listing, centre, rows);
+            return Breakdown::around(kernel, listing, centre, rows)
+                .with_exposed(kernel, listing, figures);
         }
         if kernel.rows.is_empty() && self.by != By::Kernel {
             let rows = if self.top.is_some() { rows } else { usize::MAX };
             return Breakdown::new(kernel, listing, Grouping::Category).top(self.sort_key(), rows);
         }
-        Breakdown::new(kernel, listing, self.grouping()).top(self.sort_key(), rows)
+        Breakdown::new(kernel, listing, self.grouping())
+            .with_exposed(kernel, listing, figures)
+            .top(self.sort_key(), rows)
     }
 
     /// Says on standard error what a CSV file has no place for.

@@ -3,6 +3,7 @@
 mod code_objects;
 mod corpus;
 mod examples;
+mod explain;
 mod export;
 mod install_decoder;
 mod kept;

@@ -139,8 +139,14 @@ pub(super) fn occupancy(
     });
     let names: Vec<_> = limited_by.iter().map(|resource| resource.label()).collect();
     let limit = (!names.is_empty()).then(|| format!("limited by {}", names.join(" and ")));
-    let empty = achieved
-        .map(|all| format!("compute units empty for {} of the time", percent(all.empty_share)));
+    let empty = achieved.filter(|all| all.launches <= 1).map(|all| {
+        let (units, engines) =
+            (counted(all.compute_units, "compute unit"), counted(all.engines, "traced engine"));
+        format!(
+            "ran on {units} of {engines}, which lay empty for {} of the time",
+            percent(all.empty_share)
+        )
+    });
     let all: Vec<_> = [reached, allowed, limit, empty].into_iter().flatten().collect();
     (!all.is_empty()).then(|| all.join("; "))
 }

@@ -30,6 +30,7 @@ fn kernel(dispatch: &Dispatch, kernel: &KernelProfile, breakdown: &Breakdown) ->
     let row = |entry: &Entry| {
         let Entry { subject, cost: own, inclusive, .. } = entry;
         let mut row = cost(own);
+        row["total_exposed_cycles"] = json!(entry.exposed);
         match subject {
             Subject::Instruction(id) => {
                 let code = &profile.listing[*id];

@@ -35,7 +35,7 @@ pub fn write_table(page: &mut Page<'_>, stats: &Stats<'_>) -> io::Result<()> {
     let mut notes = all.issues().iter().filter(|issue| issue.kind.is_note());
     notes.try_for_each(|note| page.issue(note))?;
     if stats.dispatches.iter().any(|dispatch| !dispatch.kernels.is_empty()) {
-        page.remark("Figures are cycles, summed over the traced waves. Latency includes stall; idle is the gap before an instruction.")?;
+        page.remark("Figures are cycles, summed over the traced waves. Latency includes stall; idle is the gap before an instruction; exposed is what the SIMD's other work does not hide of both.")?;
     }
     Ok(())
 }
@@ -127,7 +127,9 @@ fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Tab
             Default::default()
         }
     };
-    let mut table = Table::new(COST_COLUMNS.into_iter().chain(subject_columns));
+    let mut table = Table::new(
+        COST_COLUMNS.into_iter().chain([Figure("total\nexposed")]).chain(subject_columns),
+    );
     for entry in &breakdown.entries {
         let subject = match &entry.subject {
             Subject::Instruction(id) => {
@@ -144,7 +146,13 @@ fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Tab
             Subject::Category(category) => vec![category.name().to_owned()],
             _ => Vec::new(),
         };
-        table.push(cost_cells(&entry.cost, &kernel.total, profile).into_iter().chain(subject));
+        let exposed = entry.exposed.map(count).unwrap_or_default();
+        table.push(
+            cost_cells(&entry.cost, &kernel.total, profile)
+                .into_iter()
+                .chain([exposed])
+                .chain(subject),
+        );
     }
     table
 }

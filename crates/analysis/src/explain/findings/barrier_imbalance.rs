@@ -1,7 +1,7 @@
 //! Waves spend long in barriers, waiting for one of them.
 
 use super::facts::named;
-use super::{Facts, Finding, Words, percent};
+use super::{Facts, Finding, Words};
 use crate::explain::isa::Role;
 use crate::explain::{Barrier, ratio};
 
@@ -46,20 +46,18 @@ fn who_was_late(facts: &Facts<'_>, barrier: &Barrier) -> String {
     let is_wait = |row: usize| matches!(facts.table.program.ops[row].role, Role::Wait(_));
     let in_waits: u64 =
         held_by().filter(|each| is_wait(each.site.row.index())).map(|each| each.cycles).sum();
-    let part = |cycles: f64| percent((cycles / late).min(1.0));
     let cause = match held_by().next() {
         _ if 2.0 * late_start > late => format!("it set out {late_start:.0} cycles later"),
         Some(top) if 2.0 * top.cycles as f64 > late => {
-            format!("it lost {} of that on {}", part(top.cycles as f64), named(&top.site))
+            format!("it spends {} cycles more on {}", top.cycles, named(&top.site))
         }
-        Some(top) if 2.0 * in_waits as f64 > late => {
+        Some(top) if 2.0 * in_waits as f64 > late && is_wait(top.site.row.index()) => {
             format!(
-                "it lost {} of that in waits for memory, such as {}",
-                part(in_waits as f64),
+                "it spends {in_waits} cycles more in waits for memory, such as {}",
                 named(&top.site)
             )
         }
-        _ => "it lost that over many instructions".to_owned(),
+        _ => "it loses that over many instructions".to_owned(),
     };
     format!("the last wave comes {late:.0} cycles after the first: {cause}")
 }
@@ -80,7 +78,7 @@ mod tests {
         let evidence = found("100 500", "408 8").unwrap().evidence;
         assert!(
             evidence.contains(
-                "400 cycles after the first: it lost 100% of that on s_waitcnt at 0x1004"
+                "400 cycles after the first: it spends 400 cycles more on s_waitcnt at 0x1004"
             ),
             "{evidence}"
         );

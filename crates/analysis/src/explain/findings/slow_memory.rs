@@ -2,8 +2,12 @@
 
 use super::{Facts, Finding, Words};
 
+/// A load that meets no queue is back sooner, even from memory.
+const QUEUEING_CYCLES: f64 = 1000.0;
+
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let loads = facts.load_waits().filter(|loads| !loads.have_little_cover())?;
+    let is_long = loads.latency_cycles >= QUEUEING_CYCLES;
     let words = Words {
         rule: "slow_memory",
         title: "Loads are late although they are issued ahead",
@@ -14,11 +18,17 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
             loads.cover_cycles,
             loads.latency_cycles,
         ),
-        advice: "If memory is saturated, only moving fewer bytes or hitting the cache more helps: \
-                 larger tiles, more reuse, another order of tiles. If not, allow more loads in flight."
-            .into(),
+        advice: if is_long {
+            "If memory is saturated, only moving fewer bytes or hitting the cache more helps: larger \
+             tiles, more reuse, another order of tiles. If not, allow more loads in flight."
+        } else {
+            "Issue the loads earlier still, or run more waves on each SIMD."
+        }
+        .into(),
     };
-    let suspicion = facts.cache_misses("the loads miss the cache and queue for memory bandwidth");
+    let suspicion = facts
+        .cache_misses("the loads miss the cache and queue for memory bandwidth")
+        .filter(|_| is_long);
     Some(Finding { suspicion, ..facts.finding(&loads.costs, words) })
 }
 

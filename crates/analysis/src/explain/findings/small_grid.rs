@@ -36,7 +36,8 @@ fn empty_units(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
     let cycles = facts.kernel.wave_cycles;
     let time = Time { cycles, exposed: cycles }.scaled(empty_share);
     let finding = facts.finding_about(time, &Costs::default(), words(evidence));
-    (empty_share > LEAST_EMPTY_SHARE).then_some(Finding { max_gain_share: empty_share, ..finding })
+    (empty_share > LEAST_EMPTY_SHARE && achieved.launches <= 1)
+        .then_some(Finding { max_gain_share: empty_share, ..finding })
 }
 
 fn empty_slots(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {

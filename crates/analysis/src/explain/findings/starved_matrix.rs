@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Costs, Facts, Finding, Words, percent};
+use crate::explain::cycles::Ledger;
 use crate::explain::{Activity, ratio};
 
 const STARVED_BELOW: f64 = 0.5;
@@ -51,7 +52,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         .map(|loads| loads.costs.total())
         .filter(|loads| matches!(largest, Activity::Wait(_)) && loads.exposed < time.exposed)
         .unwrap_or(time);
-    let sites: Costs = main.map(|main| (main.head.row.index(), time)).into_iter().collect();
+    let is_in_scope =
+        |row| main.is_none_or(|main| kernel.is_within(facts.table.loop_of(row), main.number));
+    let rows = Ledger::each_slot(facts.table, &kernel.waits).filter(|(row, _)| is_in_scope(*row));
+    let sites: Costs = rows.map(|(row, ledger)| (row, ledger.time(largest))).collect();
     let max_gain_share = kernel.share(cycles) * (1.0 - pipes.matrix);
     Some(Finding { max_gain_share, ..facts.finding_about(time, &sites, words) })
 }

@@ -28,6 +28,9 @@ pub struct Achieved {
     pub empty_share: f64,
     /// Whether no compute unit got a wave after one had ended there: there was room for all.
     pub is_single_round: bool,
+    /// The most kernel launches that one engine recorded. With several, the time between them and
+    /// that of other kernels counts as empty.
+    pub launches: u64,
 }
 
 /// The waves of one kernel in one place, over time.
@@ -116,7 +119,7 @@ impl Residents {
 }
 
 impl Achieved {
-    pub(super) fn of(engines: &[EngineOccupancy]) -> Option<Achieved> {
+    pub(super) fn of(engines: &[EngineOccupancy], launches: u64) -> Option<Achieved> {
         let used = || engines.iter().filter(|engine| engine.waves > 0);
         let sum = |figure: fn(&EngineOccupancy) -> f64| used().map(figure).sum::<f64>();
         let elapsed_cycles = used().map(|engine| engine.elapsed_cycles).max()?;
@@ -135,6 +138,7 @@ impl Achieved {
             elapsed_cycles,
             empty_share: (1.0 - sum(|engine| engine.unit_cycles) / room_cycles).max(0.0),
             is_single_round: !used().any(|engine| engine.was_refilled),
+            launches,
         })
     }
 }

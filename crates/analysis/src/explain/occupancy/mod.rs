@@ -29,7 +29,8 @@ pub(super) fn of(
     resources: &Resources,
     engines: &[EngineOccupancy],
 ) -> Occupancy {
-    let achieved = Achieved::of(engines);
+    let launches = dispatch.profile().engines.iter().map(|engine| engine.counts.launches).max();
+    let achieved = Achieved::of(engines, launches.unwrap_or(0));
     let mut resources = *resources;
     let code =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));
