@@ -67,7 +67,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         use rayon::prelude::*;
         selected
             .par_iter()
-            .map(|(dispatch, kernels)| explained(dispatch, kernels, &options))
+            .map(|(dispatch, kernels)| ExplainedDispatch::new(dispatch, kernels, &options))
             .collect::<Vec<_>>()
     });
     if focus != Focus::Kernel && dispatches.iter().any(|each| !each.kernels.is_empty()) {
@@ -124,18 +124,6 @@ fn keep_costliest(selected: &mut Vec<(&Dispatch, Vec<&KernelProfile>)>) -> usize
     });
     selected.truncate(DISPATCHES_SHOWN);
     left_out
-}
-
-fn explained<'a>(
-    dispatch: &'a Dispatch,
-    wanted: &[&KernelProfile],
-    options: &Options,
-) -> ExplainedDispatch<'a> {
-    let all = dispatch.profile().kernels.iter().zip(dispatch.explain(options).kernels);
-    let is_wanted = |profile| wanted.iter().any(|wanted| std::ptr::eq(*wanted, profile));
-    let mut kernels: Vec<_> = all.filter(|(profile, _)| is_wanted(*profile)).collect();
-    kernels.sort_by_key(|(_, kernel)| Reverse(kernel.wave_cycles));
-    ExplainedDispatch { dispatch, kernels }
 }
 
 fn absence(focus: Focus) -> String {

@@ -2,6 +2,7 @@
 
 mod hip;
 mod lanes;
+mod markers;
 mod proto;
 mod thread_trace;
 mod writer;

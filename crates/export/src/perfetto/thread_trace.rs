@@ -5,10 +5,12 @@ use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 
 use wavelens_analysis::decode::{CounterSample, Place, Record};
+use wavelens_analysis::explain::RegionSpan;
 use wavelens_analysis::{ClockReadings, Clocks, Dispatch, Fold, ListedWave};
 use wavelens_output::text::dispatch_label;
 
 use super::lanes::Lanes;
+use super::markers;
 use super::writer::{Label, TrackId, Value, Writer};
 use crate::kernels;
 use crate::pass::{self, Sink};
@@ -28,7 +30,7 @@ fn write_dispatch(writer: &mut Writer<'_>, dispatch: &Dispatch, rank: i32) -> io
     let group = write_heading(writer, dispatch, &clocks, rank)?;
     let sources: Vec<_> =
         dispatch.listing().rows().iter().map(|row| row.source.to_string()).collect();
-    let mut next_wave_id = 0;
+    let (regions, mut next_wave_id) = (markers::regions(dispatch), 0);
     for (engine, offset_cycles) in dispatch.engines().iter().zip(clocks.offset_cycles) {
         let name = format!("SE {}", engine.number);
         let tracks = EngineTracks {
@@ -36,6 +38,7 @@ fn write_dispatch(writer: &mut Writer<'_>, dispatch: &Dispatch, rank: i32) -> io
             writer,
             dispatch,
             sources: &sources,
+            regions: &regions,
             offset_cycles,
             next_wave_id,
             simds: BTreeMap::new(),
@@ -76,6 +79,10 @@ fn write_heading(
     Ok(group)
 }
 
+fn on_axis(cycle: i64, offset_cycles: i64) -> u64 {
+    cycle.saturating_add(offset_cycles).max(0).cast_unsigned()
+}
+
 struct Readings(ClockReadings);
 
 impl Fold for Readings {
@@ -93,6 +100,8 @@ struct EngineTracks<'a, 'out> {
     dispatch: &'a Dispatch,
     /// By row of the listing.
     sources: &'a [String],
+    /// By wave id.
+    regions: &'a BTreeMap<u64, Vec<RegionSpan>>,
     track: TrackId,
     offset_cycles: i64,
     next_wave_id: u64,
@@ -105,6 +114,7 @@ struct EngineTracks<'a, 'out> {
 
 struct Slot {
     waves: Lanes,
+    markers: Lanes,
     instructions: Lanes,
 }
 
@@ -114,7 +124,7 @@ const FIRST_COUNTER_RANK: i32 = 1 << 16;
 
 impl EngineTracks<'_, '_> {
     fn time(&self, cycle: i64) -> u64 {
-        cycle.saturating_add(self.offset_cycles).max(0).cast_unsigned()
+        on_axis(cycle, self.offset_cycles)
     }
 
     fn new_slot(&mut self, Place { cu, simd, slot }: Place) -> io::Result<Slot> {
@@ -128,7 +138,11 @@ impl EngineTracks<'_, '_> {
         let lanes = |content, order| {
             Lanes::new(parent, format!("slot {slot} {content}"), i32::from(slot) << 2 | order)
         };
-        Ok(Slot { waves: lanes("waves", 0), instructions: lanes("instructions", 2) })
+        Ok(Slot {
+            waves: lanes("waves", 0),
+            markers: lanes("markers", 1),
+            instructions: lanes("instructions", 2),
+        })
     }
 
     fn write_instructions(&mut self, lanes: &mut Lanes, wave: &ListedWave<'_>) -> io::Result<()> {
@@ -193,6 +207,10 @@ impl Sink for EngineTracks<'_, '_> {
         ];
         let span = (self.time(wave.begin), self.time(wave.end));
         slot.waves.slice(self.writer, span, Label { category: "wave", name, arguments })?;
+        if let Some(regions) = self.regions.get(&self.next_wave_id) {
+            let time = |cycle| on_axis(cycle, self.offset_cycles);
+            markers::write(self.writer, &mut slot.markers, (regions, wave.end), time)?;
+        }
         self.write_instructions(&mut slot.instructions, wave)?;
         self.slots.insert(wave.place, slot);
         self.next_wave_id += 1;

@@ -6,10 +6,11 @@ mod overview;
 mod tables;
 pub(crate) mod words;
 
+use std::cmp::Reverse;
 use std::io;
 
 use wavelens_analysis::decode::Pc;
-use wavelens_analysis::explain::{CaveatKind, KernelExplanation, Wait};
+use wavelens_analysis::explain::{CaveatKind, KernelExplanation, Options, Wait};
 use wavelens_analysis::{Dispatch, Health, IssueKind, KernelProfile};
 
 pub use self::json::write_json;
@@ -35,6 +36,21 @@ pub struct ExplainedDispatch<'a> {
     pub dispatch: &'a Dispatch,
     /// The kernels.
     pub kernels: Vec<(&'a KernelProfile, KernelExplanation)>,
+}
+
+impl<'a> ExplainedDispatch<'a> {
+    /// Explains the `wanted` kernels of `dispatch`, and puts the costliest first.
+    pub fn new(
+        dispatch: &'a Dispatch,
+        wanted: &[&KernelProfile],
+        options: &Options,
+    ) -> ExplainedDispatch<'a> {
+        let all = dispatch.profile().kernels.iter().zip(dispatch.explain(options).kernels);
+        let is_wanted = |profile| wanted.iter().any(|wanted| std::ptr::eq(*wanted, profile));
+        let mut kernels: Vec<_> = all.filter(|(profile, _)| is_wanted(*profile)).collect();
+        kernels.sort_by_key(|(_, kernel)| Reverse(kernel.wave_cycles));
+        ExplainedDispatch { dispatch, kernels }
+    }
 }
 
 /// What to show of a kernel.

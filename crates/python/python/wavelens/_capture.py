@@ -1,0 +1,184 @@
+"""Captures and their dispatches."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._report import Report
+from ._table import Column, Table
+
+StrPath: TypeAlias = str | os.PathLike[str]
+By: TypeAlias = Literal["instruction", "line", "function", "category", "kernel"]
+Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits"]
+Json: TypeAlias = dict[str, Any]
+
+
+class CaptureWarning(UserWarning):
+    """A capture was opened, but its counts leave out something that ran."""
+
+
+@dataclass(frozen=True)
+class Issue:
+    """One thing that is wrong with a capture."""
+
+    kind: str
+    makes_partial: bool
+    message: str
+    advice: str | None
+    files: tuple[Path, ...]
+
+    def __str__(self) -> str:
+        place = f"{self.files[0]}: " if self.files else ""
+        return f"{place}{self.message}. {self.advice or ''}".rstrip()
+
+
+def _issues(health: list[Json]) -> tuple[Issue, ...]:
+    return tuple(
+        Issue(
+            it["kind"],
+            it["makes_partial"],
+            it["message"],
+            it["advice"],
+            tuple(map(Path, it["files"])),
+        )
+        for it in health
+    )
+
+
+class Dispatch:
+    """The traces that rocprofv3 filed under one dispatch id. They can hold several kernels."""
+
+    def __init__(self, native: _native.Capture, index: int, outline: Json) -> None:
+        self._native, self._index = native, index
+        self.number: int | None = outline["dispatch"]
+        """rocprofv3's dispatch id, where the files state it."""
+        self.location = Path(outline["location"])
+        """Tells it from dispatches of other runs with the same number."""
+        self.gpu: str | None = outline["gpu"]
+        """The GPU's name, such as gfx942, where the capture states it."""
+        self.kernels: tuple[str, ...] = tuple(outline["kernels"])
+        """The names of the kernels that ran a traced instruction."""
+        self.partial: bool = outline["partial"]
+        """Whether its counts leave out something that ran."""
+        self.issues = _issues(outline["health"])
+        """What is wrong with it, gravest first."""
+
+    def stats(self, by: By = "instruction", sort: Sort = "latency", top: int | None = None) -> Json:
+        """Its member of `dispatches` in `wavelens stats --format json`."""
+        document = json.loads(self._native.stats_json(self._index, by, sort, top))
+        return dict(document["dispatches"][0])
+
+    def explain(self) -> Json:
+        """Its member of `dispatches` in `wavelens explain --format json`."""
+        return dict(json.loads(self._native.explain_json(self._index))["dispatches"][0])
+
+    def findings(self) -> list[Json]:
+        """The findings of `explain`, kernel by kernel, each with the name of its `kernel`."""
+        kernels = self.explain()["kernels"]
+        return [{"kernel": it["name"], **finding} for it in kernels for finding in it["findings"]]
+
+    def instructions(self) -> Table:
+        """Every executed instruction. Each call decodes the waves again."""
+        return self._table("instructions")
+
+    def waves(self) -> Table:
+        """The traced waves; `wave_id` is the index of a row."""
+        return self._table("waves")
+
+    def listing(self) -> Table:
+        """The code with its totals; `row_id` is the index of a row."""
+        return self._table("listing")
+
+    def occupancy(self) -> Table:
+        """Starts and ends of waves on all compute units."""
+        return self._table("occupancy")
+
+    def _table(self, name: str) -> Table:
+        columns = self._native.columns(self._index, name)
+        return Table((Column(*column) for column in columns), partial=self.partial)
+
+    def __repr__(self) -> str:
+        name = self.location.name if self.number is None else self.number
+        remark = " (partial)" if self.partial else ""
+        return f"<wavelens.Dispatch {name}{remark}: {', '.join(self.kernels) or 'no kernel'}>"
+
+
+class Capture:
+    """Everything found under some paths. `wavelens.open` makes one."""
+
+    def __init__(self, native: _native.Capture) -> None:
+        outline = json.loads(native.outline_json())
+        self._native = native
+        self.dispatches = tuple(
+            Dispatch(native, index, each) for index, each in enumerate(outline["dispatches"])
+        )
+        """Its dispatches, by folder and then by number."""
+        self.issues = _issues(outline["health"])
+        """What went wrong outside any dispatch."""
+
+    def stats(self, by: By = "instruction", sort: Sort = "latency", top: int | None = None) -> Json:
+        """The document of `wavelens stats --format json`."""
+        return dict(json.loads(self._native.stats_json(None, by, sort, top)))
+
+    def explain(self) -> Json:
+        """The document of `wavelens explain --format json`."""
+        return dict(json.loads(self._native.explain_json(None)))
+
+    def report(
+        self,
+        *,
+        baseline: Capture | None = None,
+        source_root: StrPath | None = None,
+        max_instructions: int = 2_000_000,
+        height: int = 800,
+    ) -> Report:
+        """The page of `wavelens report`, which a notebook shows `height` pixels high.
+
+        A notebook stores the page, so it keeps fewer instructions than the command does.
+        """
+        root = None if source_root is None else _path(source_root)
+        if root is not None and not root.is_dir():
+            raise NotADirectoryError(f"source_root: {root} is not a folder")
+        before = None if baseline is None else baseline._native
+        return Report(self._native.report_html(before, root, max_instructions).decode(), height)
+
+    def __repr__(self) -> str:
+        count = len(self.dispatches)
+        return f"<wavelens.Capture of {count} dispatch{'' if count == 1 else 'es'}>"
+
+
+def open(
+    path: StrPath,
+    *more_paths: StrPath,
+    dispatches: Iterable[int] = (),
+    code_objects: Iterable[StrPath | tuple[StrPath, int]] = (),
+    timing: Literal["0.1", "0.2"] | None = None,
+    threads: int | None = None,
+) -> Capture:
+    """Opens and profiles folders that rocprofv3 wrote, .att files or stats CSV files.
+
+    `dispatches` keeps only those ids. A code object is a path, or a path with its load address.
+    Raises OSError for a path that cannot be read, and ValueError if it holds no readable capture.
+    Gives a CaptureWarning for each issue that makes counts partial.
+    """
+    paths = [_path(each) for each in (path, *more_paths)]
+    code = [
+        (_path(it[0]), it[1]) if isinstance(it, tuple) else (_path(it), None) for it in code_objects
+    ]
+    capture = Capture(_native.Capture(paths, list(dispatches), code, timing, threads or 0))
+    partial = (it for dispatch in capture.dispatches for it in dispatch.issues if it.makes_partial)
+    for issue in dict.fromkeys((*capture.issues, *partial)):
+        warnings.warn(str(issue), CaptureWarning, stacklevel=2)
+    return capture
+
+
+def _path(path: StrPath) -> Path:
+    # Waves are read again later, perhaps from another working directory.
+    return Path(path).expanduser().absolute()

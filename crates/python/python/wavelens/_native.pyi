@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import final
+
+VERSION: str
+FORMAT_VERSION: int
+
+def run(arguments: Sequence[str]) -> int: ...
+
+@final
+class Capture:
+    def __new__(
+        cls,
+        paths: Sequence[Path],
+        numbers: Sequence[int],
+        code_objects: Sequence[tuple[Path, int | None]],
+        timing: str | None,
+        threads: int,
+    ) -> Capture: ...
+    def outline_json(self) -> str: ...
+    def stats_json(self, index: int | None, by: str, sort: str, top: int | None) -> bytes: ...
+    def explain_json(self, index: int | None) -> bytes: ...
+    def report_html(
+        self, baseline: Capture | None, source_root: Path | None, max_instructions: int
+    ) -> bytes: ...
+    def columns(
+        self, index: int, table: str
+    ) -> list[tuple[str, str, int, bytes, bytes | None, list[str] | None]]: ...
