@@ -65,14 +65,27 @@ fn empty(message: &str) -> Issue {
     Issue::new(IssueKind::Empty, format_args!("the capture is empty: {message}"))
 }
 
-/// Compares where waves ran with where instructions were traced.
-fn misplaced_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
+/// The SIMD that started the most waves, by preference in shader array 0, which alone can be traced.
+fn busiest(engines: &[EngineSummary]) -> Option<(&EngineSummary, (u8, u8))> {
     let starts = engines.iter().flat_map(|engine| {
         engine.wave_starts.iter().map(move |(place, count)| (engine, *place, *count))
     });
-    // Only shader array 0 can be traced.
     let best = starts.min_by_key(|(_, (cu, _), count)| (*cu > UNIT_IN_ARRAY, Reverse(*count)));
-    let Some((engine, (cu, simd), _)) = best else {
+    best.map(|(engine, place, _)| (engine, place))
+}
+
+impl Profile {
+    /// The shader engine, compute unit and SIMD that started the most waves, of those that a capture
+    /// can be aimed at.
+    pub fn busiest_simd(&self) -> Option<(u32, u8, u8)> {
+        let (engine, (cu, simd)) = busiest(&self.engines)?;
+        (cu <= UNIT_IN_ARRAY).then_some((engine.number, cu, simd))
+    }
+}
+
+/// Compares where waves ran with where instructions were traced.
+fn misplaced_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
+    let Some((engine, (cu, simd))) = busiest(engines) else {
         return empty("no wave ran on the traced shader engines").advise(
             "Most likely the kernel ran on other engines: widen --att-shader-engine-mask, or launch more waves.",
         );

@@ -1,10 +1,12 @@
 //! `wavelens explain`.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 use anyhow::ensure;
+use clap::{Args as _, FromArgMatches};
 use wavelens_analysis::explain::{Options, WaveChoice};
-use wavelens_analysis::{Dispatch, KernelProfile};
+use wavelens_analysis::{Capture, Dispatch, KernelProfile, Progress};
 use wavelens_output::Page;
 use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
 use wavelens_output::text::counted;
@@ -53,8 +55,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let (capture, read) = args.capture.profile_with_progress()?;
-    exit::ensure_readable(&capture)?;
-    let mut selected = args.filter.select(&capture)?;
+    show(args, &capture, &read)
+}
+
+/// Does what `wavelens explain FOLDER` does, and keeps the capture.
+pub(super) fn of_folder(folder: &Path) -> anyhow::Result<(Capture, Exit)> {
+    let command = Args::augment_args(clap::Command::new("explain")).no_binary_name(true);
+    let args = Args::from_arg_matches(&command.try_get_matches_from([folder])?)?;
+    let (capture, read) = args.capture.profile_with_progress()?;
+    let exit = show(&args, &capture, &read)?;
+    Ok((capture, exit))
+}
+
+fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit> {
+    exit::ensure_readable(capture)?;
+    let mut selected = args.filter.select(capture)?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
     let focus = args.focus();
     let is_for_a_screen =
@@ -63,7 +78,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let mut options = Options::default();
     options.waves = WaveChoice::Ids(Vec::from_iter(args.wave));
-    let mut dispatches = progress::show(&capture, &read, 1, || {
+    let mut dispatches = progress::show(capture, read, 1, || {
         use rayon::prelude::*;
         selected
             .par_iter()
@@ -93,7 +108,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
             counted(left_out as u64, "cheaper dispatch")
         ))
     })?;
-    Ok(Exit::of(&capture, judged))
+    Ok(Exit::of(capture, judged))
 }
 
 impl Args {

@@ -13,7 +13,7 @@ use crate::exit::Exit;
 use crate::library::Library;
 use crate::{interrupt, output};
 
-const DECODER: Library = Library {
+pub(super) const DECODER: Library = Library {
     title: "the decoder library",
     file: "librocprof_trace_decoder.so",
     variable: "WAVELENS_DECODER_LIBRARY",

@@ -7,6 +7,8 @@ mod explain;
 mod export;
 mod info;
 mod install_decoder;
+#[cfg(unix)]
+mod record;
 mod report;
 mod stats;
 mod tokens;
@@ -18,6 +20,9 @@ use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    /// Run a program under rocprofv3, and explain its kernels
+    #[cfg(unix)]
+    Record(record::Args),
     /// Show which instructions cost the cycles
     Stats(stats::Args),
     /// Say why a kernel is slow, and what to try
@@ -48,6 +53,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
+            #[cfg(unix)]
+            Command::Record(args) => record::run(&args),
             Command::Stats(args) => stats::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Diff(args) => diff::run(&args),

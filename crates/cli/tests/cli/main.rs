@@ -8,6 +8,7 @@ mod export;
 mod install_decoder;
 mod kept;
 mod options;
+mod record;
 mod support;
 mod trace;
 mod trouble;
