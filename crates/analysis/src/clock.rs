@@ -6,10 +6,9 @@ use wavelens_decode::{RealTime, Record};
 const USUAL_TICK_HZ: u64 = 100_000_000;
 
 /// What one engine's trace says of its clock.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ClockReadings {
-    /// The earliest and the latest.
-    ends: Option<[RealTime; 2]>,
+    readings: Vec<RealTime>,
     tick_hz: Option<u64>,
     has_data: bool,
     first_start: Option<i64>,
@@ -19,11 +18,7 @@ impl ClockReadings {
     /// Takes any record of the engine.
     pub fn record(&mut self, record: Record<'_>) {
         match record {
-            Record::RealTime(readings) => {
-                let all = || readings.iter().copied().chain(self.ends.into_iter().flatten());
-                let cycle = |reading: &RealTime| reading.cycle;
-                self.ends = all().min_by_key(cycle).zip(all().max_by_key(cycle)).map(Into::into);
-            }
+            Record::RealTime(readings) => self.readings.extend(readings),
             Record::RealTimeFrequency(hz) if hz > 0 => self.tick_hz = Some(hz),
             Record::Occupancy(changes) => {
                 let starts = changes.iter().filter(|change| change.start).map(|start| start.time);
@@ -32,6 +27,19 @@ impl ClockReadings {
             Record::Wave(_) | Record::Counters(_) => self.has_data = true,
             _ => {}
         }
+    }
+
+    /// The earliest reading and the latest.
+    fn ends(&self) -> Option<[&RealTime; 2]> {
+        let (all, cycle) = (|| self.readings.iter(), |reading: &&RealTime| reading.cycle);
+        Some([all().min_by_key(cycle)?, all().max_by_key(cycle)?])
+    }
+
+    /// The reading nearest to the first wave. The shader clock's rate drifts, so one from long
+    /// before would miss by thousands of cycles.
+    fn anchor(&self) -> Option<RealTime> {
+        let start = self.first_start.unwrap_or(i64::MIN);
+        self.readings.iter().min_by_key(|reading| reading.cycle.abs_diff(start)).copied()
     }
 }
 
@@ -50,9 +58,9 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    /// Aligns engines as AMD's viewer does.
+    /// Aligns engines by their readings of the real-time clock.
     pub fn align(engines: &[ClockReadings]) -> Clocks {
-        let spans = engines.iter().filter_map(|engine| engine.ends).filter(|[first, last]| {
+        let spans = engines.iter().filter_map(ClockReadings::ends).filter(|[first, last]| {
             last.cycle > first.cycle && first.cycle > 0 && last.tick > first.tick
         });
         // One made-up tick of 25 cycles stands for 2.5 GHz where nothing was measured.
@@ -61,18 +69,19 @@ impl Clocks {
         });
         let cycles_per_tick = cycles / ticks;
 
-        let aligned = engines.iter().all(|engine| engine.ends.is_some() || !engine.has_data);
-        let firsts = || engines.iter().map(|engine| Some(engine.ends.filter(|_| aligned)?[0]));
+        let aligned = engines.iter().all(|engine| !engine.readings.is_empty() || !engine.has_data);
+        let anchors = || engines.iter().map(|engine| engine.anchor().filter(|_| aligned));
         // Ticks since boot are too large for a float to hold to the cycle.
-        let base_tick = firsts().flatten().map(|first| first.tick).min().unwrap_or(0);
+        let base_tick = anchors().flatten().map(|anchor| anchor.tick).min().unwrap_or(0);
         let origin =
             |at: RealTime| (at.tick - base_tick) as f64 * cycles_per_tick - at.cycle as f64;
-        let earliest = firsts().flatten().map(origin).fold(f64::INFINITY, f64::min);
-        let offset = |first: Option<_>| first.map_or(0, |first| (origin(first) - earliest) as i64);
+        let earliest = anchors().flatten().map(origin).fold(f64::INFINITY, f64::min);
+        let offset =
+            |anchor: Option<_>| anchor.map_or(0, |anchor| (origin(anchor) - earliest) as i64);
 
         let tick_hz = engines.iter().find_map(|engine| engine.tick_hz).unwrap_or(USUAL_TICK_HZ);
         Clocks {
-            offset_cycles: firsts().map(offset).collect(),
+            offset_cycles: anchors().map(offset).collect(),
             aligned,
             estimated: false,
             shader_hz: (ticks > 100.0).then_some(tick_hz as f64 * cycles_per_tick),

@@ -44,8 +44,9 @@ pub(super) fn build(
         regions: details.map(|wave| (wave.name.id, &wave.regions[..])).collect(),
     };
     let engines = encode(number, dispatch, &plan, budgets);
-    let clocks =
-        Clocks::align_or_estimate(&engines.iter().map(|engine| engine.clock).collect::<Vec<_>>());
+    let clocks = Clocks::align_or_estimate(
+        &engines.iter().map(|engine| engine.clock.clone()).collect::<Vec<_>>(),
+    );
 
     let (mut overview, mut chunks, mut waves_left_out) = (Numbers::default(), Vec::new(), 0);
     let mut described = Vec::new();

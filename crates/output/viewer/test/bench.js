@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { launch, report, serve, settled } from "./support.js";
 
-const RUNS = 3;
+const RUNS = Number(process.env.RUNS ?? 3);
 const WHEEL_STEPS = 80;
 
 /** In the page, before it loads: notes when the timeline has been painted for the first time. */
@@ -40,10 +40,19 @@ async function zoomFrames(steps) {
 async function measure(browser, url) {
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
   await page.addInitScript(watchFirstPaint);
+  // Unlike the other figures, the main thread's own time does not grow with the machine's load.
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busyMs = async () =>
+    1000 *
+    (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")
+      .value;
   await page.goto(url);
   const paint = await page.evaluate(() => window.firstPaint);
   await settled(page);
+  const busyBefore = await busyMs();
   const frames = await page.evaluate(zoomFrames, WHEEL_STEPS);
+  const busy = (await busyMs()) - busyBefore;
   await page.close();
   const at = (share) => Math.round(frames[Math.floor(share * (frames.length - 1))]);
   return {
@@ -51,6 +60,8 @@ async function measure(browser, url) {
     "median frame": at(0.5),
     "95th percentile": at(0.95),
     "worst frame": at(1),
+    "CPU to load": Math.round(busyBefore),
+    "CPU per frame": Math.round(busy / frames.length),
   };
 }
 

@@ -7,6 +7,8 @@ import { themeColour } from "../ui/theme";
 import type { Axis } from "./axis";
 import type { Columns, Sampler } from "./columns";
 
+/** A generous mean, which saves measuring thousands of labels for each frame. */
+const CHARACTER_PX = 6.7;
 export const FONT = "11px system-ui, sans-serif";
 
 export interface Colour {
@@ -104,7 +106,7 @@ export function label(
   middle: number,
   ink: string,
 ): void {
-  const room = Math.floor((right - Math.max(0, left) - 5) / 6);
+  const room = Math.floor((right - Math.max(0, left) - 5) / CHARACTER_PX);
   if (room < 4) return;
   pen.fillStyle = ink;
   pen.fillText(
