@@ -11,7 +11,7 @@ use wavelens_testkit::simulate::Simulation;
 
 const STATS: &str = "stats_ui_output_agent_1_dispatch_1.csv";
 const ENGINES: u64 = 2;
-const TRIPS: u32 = 1500;
+const TRIPS: u32 = 1560;
 
 fn main() -> io::Result<()> {
     let folder = PathBuf::from(std::env::args_os().nth(1).expect("usage: large_capture FOLDER"));

@@ -11,6 +11,7 @@ use wavelens_analysis::explain::{
 use wavelens_analysis::{Dispatch, Listing};
 
 use super::NAME_WIDTH;
+use crate::explain::words::whole;
 use crate::text::{self, count, mean, percent};
 
 /// The page shows the profile's health, which says the same.
@@ -80,8 +81,9 @@ fn finding(finding: &Finding) -> Value {
 
 fn facts(kernel: &KernelExplanation) -> Vec<(&'static str, String)> {
     let efficiency = kernel.main_loop().and_then(|main| matrix_efficiency(kernel, main));
-    let life =
-        kernel.cycles_per_wave.map(|life| format!("{} ± {}", mean(life.mean), mean(life.std_dev)));
+    let life = kernel
+        .cycles_per_wave
+        .map(|life| format!("{} ± {}", whole(life.mean), whole(life.std_dev)));
     let share = |cycles| percent(kernel.share(cycles));
     let phases = kernel.phases.map(|phases| {
         [phases.prologue_cycles, phases.main_loop_cycles, phases.epilogue_cycles]
@@ -130,7 +132,7 @@ fn one_loop(
     let summary = [
         Some(percent(kernel.share(each.cycles))),
         each.trips.map(|trips| format!("{} trips", mean(trips.mean).trim_end_matches(".0"))),
-        Some(format!("{} cycles each", count(each.mean_iteration_cycles.round() as u64))),
+        Some(format!("{} cycles each", whole(each.mean_iteration_cycles))),
         matrix_efficiency(kernel, each).map(|share| format!("matrix unit {share} busy")),
     ];
     json!({

@@ -99,10 +99,21 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    /// The site of a capture.
+    /// The site of a capture, with the dispatch that it opens on ready.
     pub fn new(capture: &'a Capture, options: &'a Options<'a>) -> Site<'a> {
         let contents = Contents::new(capture, options);
-        Site { parts: contents.shared_parts().into_iter().collect(), contents }
+        let mut site = Site { parts: contents.shared_parts().into_iter().collect(), contents };
+        site.prepare(site.contents.first());
+        site
+    }
+
+    fn prepare(&mut self, number: usize) {
+        let Contents { dispatches, options, .. } = &self.contents;
+        if let Some(dispatch) = dispatches.get(number)
+            && !self.parts.contains_key(&number.to_string())
+        {
+            self.parts.extend(dispatch::build(number, dispatch, options, None).parts);
+        }
     }
 
     /// The media type and the content at a path below the site's own, which is the empty one.
@@ -114,12 +125,8 @@ impl<'a> Site<'a> {
             return Some(("text/html; charset=utf-8", page));
         }
         let name = path.strip_prefix("part/")?;
-        if let Ok(number) = name.split('-').next()?.parse::<usize>()
-            && !self.parts.contains_key(&number.to_string())
-        {
-            let Contents { dispatches, options, .. } = &self.contents;
-            self.parts
-                .extend(dispatch::build(number, dispatches.get(number)?, options, None).parts);
+        if let Ok(number) = name.split('-').next()?.parse() {
+            self.prepare(number);
         }
         Some(("application/gzip", self.parts.get(name)?.clone()))
     }

@@ -75,7 +75,9 @@ const browser = await launch();
 const results = {};
 for (let run = 1; run <= RUNS; run++) {
   results[`report ${run}`] = await measure(browser, file);
+  const launched = performance.now();
   const server = await serve(capture);
+  console.log(`view: ready after ${Math.round(performance.now() - launched)} ms`);
   results[`view ${run}`] = await measure(browser, server.url).finally(server.stop);
 }
 await browser.close();

@@ -5,7 +5,7 @@ import { largest, sum } from "../data/sorted";
 import { selectLine } from "../navigate";
 import type { Selection } from "../selection";
 import { div, element, span } from "../ui/dom";
-import { percent } from "../ui/numbers";
+import { count, percent } from "../ui/numbers";
 import { VirtualList } from "../ui/virtual-list";
 import { heatCell } from "./heat";
 import { highlighted } from "./highlight";
@@ -78,6 +78,7 @@ export class SourcePane {
       lines.map(([line, rows]) => [line, sum(rows, (row) => costs.latency[row])]),
     );
     this.peak = largest(this.latency.values());
+    this.element.style.setProperty("--cycles", `${count(this.peak).length + 1}ch`);
     this.list.refresh();
   }
 

@@ -9,6 +9,8 @@ import type { Columns, Sampler } from "./columns";
 
 /** A generous mean, which saves measuring thousands of labels for each frame. */
 const CHARACTER_PX = 6.7;
+/** A column with more than this gets a whole pixel, so that rare work still shows. */
+const FAINTEST_PX = 0.05;
 export const FONT = "11px system-ui, sans-serif";
 
 export interface Colour {
@@ -23,7 +25,7 @@ function colour(name: string): Colour {
   const css = themeColour(name);
   const digits = css.length === 4 ? css.replace(/\w/g, "$&$&") : css;
   const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(digits.slice(at, at + 2), 16));
-  const pixel = ((255 << 24) | (blue << 16) | (green << 8) | red) >>> 0;
+  const pixel = (255 << 24) | (blue << 16) | (green << 8) | red;
   return { css, pixel, ink: 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff" };
 }
 
@@ -47,10 +49,10 @@ export function readPalette(): Palette {
 
 /** The plot's pixels. */
 export class Raster {
-  private readonly pixels: Uint32Array;
+  private readonly pixels: Int32Array;
 
   constructor(readonly image: ImageData) {
-    this.pixels = new Uint32Array(image.data.buffer).fill(0);
+    this.pixels = new Int32Array(image.data.buffer).fill(0);
   }
 
   /** Stacks the layers that have a colour from the bottom of a lane, which `full` would fill. */
@@ -61,20 +63,20 @@ export class Raster {
     height: number,
     full = 1,
   ): void {
-    const { pixels, image } = this;
-    const [bottom, scale] = [top + height, height / full];
+    // The sizes of an `ImageData` are calls into the browser, which the loops cannot afford.
+    const { pixels } = this;
+    const { width, height: rows } = this.image;
+    const [bottom, highest, scale] = [top + height, Math.max(0, top), height / full];
+    const layerPixels = Int32Array.from(colours, (colour) => colour?.pixel ?? 0);
     for (let x = 0; x < axis.width; x++) {
-      for (let layer = 0, filled = 0, y = bottom; layer < layers; layer++) {
+      for (let layer = 0, filled = 0, y = Math.min(bottom, rows); layer < layers; layer++) {
         const value = values[x * layers + layer];
-        const pixel = colours[layer]?.pixel;
-        if (value === 0 || pixel === undefined) continue;
+        const pixel = layerPixels[layer];
+        if (value === 0 || pixel === 0) continue;
         filled += value * scale;
-        const reach = Math.max(
-          0,
-          top,
-          Math.min(bottom - Math.round(filled), filled > 0.05 ? bottom - 1 : bottom),
-        );
-        while (y > reach) if (--y < image.height) pixels[y * image.width + x] = pixel;
+        const tall = filled > FAINTEST_PX ? Math.max(1, (filled + 0.5) | 0) : 0;
+        const reach = Math.max(highest, bottom - tall);
+        while (y > reach) pixels[--y * width + x] = pixel;
       }
     }
   }
