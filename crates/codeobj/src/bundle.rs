@@ -158,12 +158,21 @@ fn decompress(bytes: &[u8]) -> Result<(Vec<u8>, usize)> {
     let _hash = take(&mut stream, 8)?;
     let plain = match method {
         0 => read_stream(ZlibDecoder::new(&mut stream), plain_size),
-        1 => StreamingDecoder::new_with_max_window_size(&mut stream, read::MAX_BYTES)
-            .map_err(Error::malformed)
-            .and_then(|decoder| read_stream(decoder, plain_size)),
+        1 => read_zstd(&mut stream, plain_size),
         _ => Err(Error::malformed(format!("unknown compression method {method}"))),
     };
     Ok((plain.map_err(|error| error.about("cannot decompress"))?, bytes.len() - stream.len()))
+}
+
+fn read_zstd(stream: impl Read, size: u64) -> Result<Vec<u8>> {
+    /// What zstd may ask for when it does not know the size of its input.
+    const USUAL_WINDOW_BYTES: u64 = 128 << 20;
+    read::check_size(size)?;
+    // The decoder panics if its window, a ring that doubles as it fills, finds no memory.
+    read::check_memory(3 * size)?;
+    let window_bytes = size.next_power_of_two().max(USUAL_WINDOW_BYTES);
+    let decoder = StreamingDecoder::new_with_max_window_size(stream, window_bytes);
+    read_stream(decoder.map_err(Error::malformed)?, size)
 }
 
 fn read_stream(mut decoder: impl Read, size: u64) -> Result<Vec<u8>> {

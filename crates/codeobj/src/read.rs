@@ -17,6 +17,16 @@ pub(crate) fn check_size(size: u64) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless `size` bytes could be had now. None of them is touched.
+pub(crate) fn check_memory(size: u64) -> Result<()> {
+    let mut probe = Vec::<u8>::new();
+    let reserved = probe.try_reserve_exact(usize::try_from(size).unwrap_or(usize::MAX));
+    // An allocation that is never used may be optimised away.
+    std::hint::black_box(probe);
+    let cause = |_| format!("it needs {} MiB of memory, which is not available", size >> 20);
+    reserved.map_err(|error| Error::new(ErrorKind::TooLarge, cause(error)))
+}
+
 /// Reads `size` bytes. The buffer grows with the data, so a false size reserves nothing.
 pub(crate) fn exactly(source: impl Read, size: u64) -> Result<Vec<u8>> {
     check_size(size)?;

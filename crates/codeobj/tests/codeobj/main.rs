@@ -6,6 +6,7 @@ mod disassembly;
 mod libraries;
 mod lines;
 mod loading;
+mod mnemonics;
 mod resources;
 
 use std::path::Path;
