@@ -72,10 +72,10 @@ fn judge<'a>(
     if has_result {
         let lost = |issue| Err((Exit::FileLost, format!("not everything could be read: {issue}")));
         first(&[UnreadableTrace, Damaged, Unreadable]).map_or(Ok(Exit::Result), lost)
-    } else if health.has(Empty) && !health.has(UnreadableTrace) {
+    } else if health.has(Empty) && first(&[UnreadableTrace, Damaged]).is_none() {
         Err((Exit::NoInstructions, "the capture holds no instructions".to_owned()))
     } else {
-        let cause = first(&[UnreadableTrace, MissingWaves, Unreadable]);
+        let cause = first(&[UnreadableTrace, Damaged, MissingWaves, Unreadable]);
         Err((Exit::Error, cause.map(ToString::to_string).unwrap_or_default()))
     }
 }

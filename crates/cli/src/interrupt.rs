@@ -2,16 +2,17 @@
 
 use std::{io, thread};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 /// From now on, a signal to stop first discards what `wavelens_output::whole` has not finished.
 pub(crate) fn discard_outputs_on_signal() -> io::Result<()> {
     // Handling SIGHUP would undo `nohup`.
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     thread::Builder::new().spawn(move || {
-        for signal in &mut signals {
+        // Once SIGXFSZ is caught, a write past `ulimit -f` fails as on a full disk.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             wavelens_output::whole::discard_unfinished(|| _ = emulate_default_handler(signal));
         }
     })?;

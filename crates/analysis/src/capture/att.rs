@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use memmap2::Mmap;
-use wavelens_decode::{Code, CodeRange, Decoder, Header, Options, Record, Warning, announced_code};
+use wavelens_decode::{
+    Code, CodeRange, Decoder, Header, MAX_WAVE_INSTRUCTIONS, Options, Record, Warning,
+    announced_code,
+};
 
 use super::text;
 use crate::{Health, Issue, IssueKind, Progress};
@@ -92,6 +95,14 @@ pub(super) fn issue_of(warning: Warning) -> Option<Issue> {
         Warning::Damaged { byte_offset, cause } => {
             Issue::new(IssueKind::Damaged, format_args!("damaged at byte {byte_offset}: {cause}"))
         }
+        Warning::TooLarge { byte_offset } => Issue::new(
+            IssueKind::UnreadableTrace,
+            format_args!(
+                "reading stopped at byte {byte_offset}, where a wave outgrew the memory or the \
+                 limit of {MAX_WAVE_INSTRUCTIONS} instructions"
+            ),
+        )
+        .advise("Give it more memory, or capture a shorter run."),
         _ => return None,
     })
 }

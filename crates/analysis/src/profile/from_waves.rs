@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wavelens_decode::{self as decode, Pc};
 
 use super::survey::{Survey, Waves};
-use super::{KernelProfile, Profile};
+use super::{KernelProfile, Profile, unmatched_issue};
 use crate::capture::Program;
 use crate::{Dispatch, Health, Issue, IssueKind, Listing, Origin, parallel};
 
@@ -20,7 +20,11 @@ pub(super) fn profile(dispatch: &Dispatch) -> Profile {
     let mut health = dispatch.index_health();
     let (mut engines, mut by_entry, mut launches) =
         (Vec::new(), BTreeMap::<_, Waves>::new(), BTreeMap::new());
-    for (survey, engine_health) in surveys {
+    let mut unmatched_files = Vec::new();
+    for (engine, (survey, engine_health)) in dispatch.engines().iter().zip(surveys) {
+        if survey.by_entry.values().any(|waves| waves.tally.unmatched().hits > 0) {
+            unmatched_files.extend(&engine.trace_file);
+        }
         health.merge(engine_health);
         engines.push(survey.summary);
         survey
@@ -41,6 +45,9 @@ pub(super) fn profile(dispatch: &Dispatch) -> Profile {
     }
 
     let listing = listing(dispatch, &by_entry, &mut health);
+    for file in unmatched_files {
+        health.add(unmatched_issue(&listing).in_file(file));
+    }
     let kernels = kernels(dispatch, &listing, by_entry, &launches);
     let origin = match dispatch.engines() {
         [] => Origin::Totals,

@@ -2,9 +2,11 @@
 
 mod code_objects;
 mod corpus;
+mod damage;
 mod examples;
 mod explain;
 mod export;
+mod faults;
 mod install_decoder;
 mod kept;
 mod options;

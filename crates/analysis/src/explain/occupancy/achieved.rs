@@ -60,6 +60,8 @@ impl Level {
 struct Unit {
     all: Level,
     simds: [Level; 4],
+    /// For each SIMD, a bit for each slot that holds a wave.
+    taken_slots: [u64; 4],
     first_start: Option<i64>,
     starts: u64,
     has_seen_an_end: bool,
@@ -88,8 +90,13 @@ impl Residents {
         for change in changes {
             let Some(kernel) = index.of(change.entry) else { continue };
             let unit = self.0.entry((kernel, change.place.cu)).or_default();
-            unit.all.change(change);
-            unit.simds[usize::from(change.place.simd % 4)].change(change);
+            let (simd, slot) = (usize::from(change.place.simd % 4), 1 << (change.place.slot % 64));
+            // Where ends were lost a slot starts again, and still holds only one wave.
+            if change.start != (unit.taken_slots[simd] & slot != 0) {
+                unit.taken_slots[simd] ^= slot;
+                unit.all.change(change);
+                unit.simds[simd].change(change);
+            }
             if change.start {
                 unit.first_start.get_or_insert(change.time);
                 unit.starts += 1;
