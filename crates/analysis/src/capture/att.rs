@@ -49,6 +49,9 @@ pub(super) fn stream(
     let decoded = progress.during(decoder.bytes_read(), trace.len() as u64, || {
         decoder.decode(&trace, code, &mut |record| {
             match record {
+                // Waves that the decoder gave up on say nothing about the trace buffer.
+                Record::Warning(Warning::WaveIncomplete)
+                    if health.has(IssueKind::UnreadableTrace) => {}
                 Record::Warning(warning) => {
                     issue_of(warning).into_iter().for_each(|issue| health.add(issue.in_file(file)))
                 }
@@ -69,7 +72,10 @@ pub(super) fn stream(
         );
     }
     // The cut may fall between two traced waves, while only other compute units are busy.
-    if running_waves > 0 && !health.has(IssueKind::DataLost) {
+    if running_waves > 0
+        && !health.has(IssueKind::DataLost)
+        && !health.has(IssueKind::UnreadableTrace)
+    {
         issue_of(Warning::WaveIncomplete)
             .into_iter()
             .for_each(|issue| health.add(issue.in_file(file)));
