@@ -57,6 +57,13 @@ impl WaveBody {
             }
             list.try_reserve_exact(capacity - list.len()).map_err(|_| TooLarge)
         }
+        const LONG_WAVE_INSTRUCTIONS: usize = 1 << 19;
+        if self.instructions.len() >= LONG_WAVE_INSTRUCTIONS {
+            // Room to double, and as much again for whoever keeps a copy of the wave.
+            let mut probe = Vec::<Instruction>::new();
+            probe.try_reserve_exact(3 * self.instructions.len()).map_err(|_| TooLarge)?;
+            std::hint::black_box(probe);
+        }
         double(&mut self.instructions, steps, MAX_WAVE_INSTRUCTIONS)?;
         double(&mut self.timeline, 2 * steps, 4 * MAX_WAVE_INSTRUCTIONS)
     }
