@@ -54,6 +54,7 @@ pub(super) fn kernel(
     let trouble = caveats::Trouble {
         outran_window: sums.outran_window,
         stray_marker_closes: sums.regions.stray_closes,
+        markers_outgrew_memory: sums.regions.outgrew_memory,
     };
     kernel.caveats = caveats::of(dispatch.profile(), profile, &kernel, trouble);
     kernel.findings =

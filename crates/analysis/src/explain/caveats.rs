@@ -35,6 +35,8 @@ pub enum CaveatKind {
     LongWaves,
     /// Markers close regions that were never opened.
     UnbalancedMarkers,
+    /// There was more shader data than memory.
+    TooManyMarkers,
 }
 
 /// A reason to be careful with the figures of one kernel.
@@ -52,6 +54,7 @@ pub struct Caveat {
 pub(super) struct Trouble {
     pub outran_window: bool,
     pub stray_marker_closes: u64,
+    pub markers_outgrew_memory: bool,
 }
 
 pub(super) fn of(
@@ -99,6 +102,12 @@ pub(super) fn of(
         add(
             CaveatKind::LongWaves,
             "Some waves ran for over 268 million cycles, beyond which all cycles count as exposed.",
+        );
+    }
+    if trouble.markers_outgrew_memory {
+        add(
+            CaveatKind::TooManyMarkers,
+            "The shader data of some engines did not fit in memory, and regions leave it out.",
         );
     }
     if trouble.stray_marker_closes > 0 {

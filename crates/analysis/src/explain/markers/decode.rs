@@ -16,6 +16,7 @@ pub(in crate::explain) struct Words {
     words: BTreeMap<Place, Vec<ShaderData>>,
     changes: BTreeMap<Place, Vec<Occupancy>>,
     losses: Vec<i64>,
+    outgrew_memory: bool,
 }
 
 /// A wave that wrote something.
@@ -38,9 +39,16 @@ struct Marker {
 impl Words {
     pub(in crate::explain) fn note(&mut self, record: Record<'_>) {
         match record {
+            _ if self.outgrew_memory => {}
             Record::ShaderData(all) => {
-                let own = all.iter().filter(|word| !word.privileged);
-                own.for_each(|word| self.words.entry(word.place).or_default().push(*word));
+                for word in all.iter().filter(|word| !word.privileged) {
+                    let words = self.words.entry(word.place).or_default();
+                    if words.try_reserve(1).is_err() {
+                        *self = Words { outgrew_memory: true, ..Words::default() };
+                        return;
+                    }
+                    words.push(*word);
+                }
             }
             Record::Occupancy(all) => {
                 all.iter().for_each(|one| self.changes.entry(one.place).or_default().push(*one))
@@ -58,6 +66,7 @@ impl Words {
         index: &KernelIndex<'_>,
         kernels: &mut [KernelSums],
     ) {
+        kernels.iter_mut().for_each(|sums| sums.regions.outgrew_memory |= self.outgrew_memory);
         self.losses.sort_unstable();
         let writers = self.writers(index);
         let mut maps = BTreeMap::new();

@@ -73,6 +73,7 @@ pub(super) struct RegionSums {
     by_name: BTreeMap<(RegionKind, Arc<str>), (Samples, u64)>,
     wave_cycles: u64,
     pub stray_closes: u64,
+    pub outgrew_memory: bool,
 }
 
 impl RegionSums {
@@ -105,6 +106,7 @@ impl RegionSums {
         }
         self.wave_cycles = self.wave_cycles.saturating_add(other.wave_cycles);
         self.stray_closes += other.stray_closes;
+        self.outgrew_memory |= other.outgrew_memory;
     }
 
     pub(super) fn regions(&self) -> Vec<Region> {
