@@ -105,8 +105,8 @@ impl Node {
     /// Whether RDNA hardware reports it as an immediate when it has nothing to do.
     pub fn can_be_skipped(&self) -> bool {
         use Category::*;
-        matches!(self.class, Class::Traced(Valu | Vmem | Flat | Lds | Smem | Bvh))
-            && self.accepts.0 != Categories::NONE.with(Bvh).0
+        matches!(self.class, Class::Traced(Valu | Vmem | Flat | Smem))
+            || self.accepts.contains(Lds as u8)
     }
 }
 
