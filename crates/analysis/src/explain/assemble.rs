@@ -52,6 +52,7 @@ pub(super) fn kernel(
     kernel.phases =
         kernel.main_loop().and_then(|main| loops::phases(&table, &sums.nests, main, whole.cycles));
     let trouble = caveats::Trouble {
+        pass_was_partial: sums.is_partial,
         outran_window: sums.outran_window,
         stray_marker_closes: sums.regions.stray_closes,
         markers_outgrew_memory: sums.regions.outgrew_memory,

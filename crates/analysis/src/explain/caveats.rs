@@ -52,6 +52,7 @@ pub struct Caveat {
 /// What only the pass knows.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trouble {
+    pub pass_was_partial: bool,
     pub outran_window: bool,
     pub stray_marker_closes: u64,
     pub markers_outgrew_memory: bool,
@@ -65,7 +66,7 @@ pub(super) fn of(
 ) -> Vec<Caveat> {
     let mut caveats = Vec::new();
     let mut add = |kind, message: &str| caveats.push(Caveat { kind, message: message.to_owned() });
-    if dispatch.health.is_partial() {
+    if dispatch.health.is_partial() || trouble.pass_was_partial {
         add(
             CaveatKind::LostData,
             "Part of what ran is missing: trip counts may be short, waits may be charged to the \

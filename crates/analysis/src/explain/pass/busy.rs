@@ -14,6 +14,12 @@ const WORD_CYCLES: u64 = u64::BITS as u64;
 /// 64 cycles of the matrix unit, the VALU, the memory pipe and the scalar unit.
 type Word = [u64; 4];
 
+/// The cycles of `word` that are busy in any of `pipes`, which has all bits set for each.
+#[inline(always)]
+pub(super) fn union(word: &Word, pipes: &Word) -> u64 {
+    (0..4).fold(0, |all, pipe| all | word[pipe] & pipes[pipe])
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Busy {
     /// The time of the first bit.
@@ -84,14 +90,22 @@ impl Busy {
         self.full[pipe] = first..at;
     }
 
+    /// For each pipe, the 64 cycles from `start` on.
+    #[inline(always)]
+    pub(super) fn window(&self, start: u64) -> Option<Word> {
+        let [low, high] = self.words.get((start / WORD_CYCLES) as usize..)?.first_chunk()?;
+        let shift = start % WORD_CYCLES;
+        Some(std::array::from_fn(|pipe| low[pipe] >> shift | high[pipe] << 1 << (63 - shift)))
+    }
+
     /// How many cycles of `window` are busy in any of `pipes`, which has all bits set for each.
-    #[inline]
+    #[inline(always)]
     pub(super) fn overlap(&self, window: Range<u64>, pipes: &Word) -> u64 {
         let end = window.end.min(self.words.len() as u64 * WORD_CYCLES);
         if window.start >= end {
             return 0;
         }
-        let union = |word: &Word| (0..4).fold(0, |all, pipe| all | word[pipe] & pipes[pipe]);
+        let union = |word: &Word| union(word, pipes);
         let (first, last) =
             ((window.start / WORD_CYCLES) as usize, ((end - 1) / WORD_CYCLES) as usize);
         let (head, tail) = (u64::MAX << (window.start % 64), u64::MAX >> (63 - (end - 1) % 64));

@@ -92,9 +92,11 @@ pub(super) fn run(
         }
     };
     let mut all = empty();
-    for engine in dispatch.fold(start, EnginePass::finish).value {
+    let folded = dispatch.fold(start, EnginePass::finish);
+    for engine in folded.value {
         all.iter_mut().zip(engine).for_each(|(sums, other)| sums.merge(other));
     }
+    all.iter_mut().for_each(|sums| sums.is_partial = folded.health.is_partial());
     all
 }
 

@@ -40,6 +40,8 @@ pub(in crate::explain) struct ColdSums {
 
 #[derive(Debug, Default)]
 pub(in crate::explain) struct KernelSums {
+    /// Whether the pass lost waves, which it can do for lack of memory where the profile did not.
+    pub is_partial: bool,
     /// Empty until the kernel has a wave.
     pub slots: Vec<SlotSums>,
     pub nests: Vec<NestSums>,
