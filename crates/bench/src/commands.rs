@@ -25,21 +25,21 @@ impl Wavelens<'_> {
         }
     }
 
-    /// The best seconds of each command, which take turns.
+    /// The median seconds of each command. They take turns, so that all meet the same noise.
     fn race<const N: usize>(
         &self,
         rounds: usize,
         commands: [(&[&str], &Path); N],
     ) -> Result<[f64; N]> {
-        let mut best = [f64::INFINITY; N];
+        let mut times = [const { Vec::new() }; N];
         for _ in 0..rounds {
-            for (best, (arguments, path)) in best.iter_mut().zip(commands) {
+            for (times, (arguments, path)) in times.iter_mut().zip(commands) {
                 let mut result = Ok(());
-                *best = best.min(seconds(|| result = self.run(arguments, path)));
+                times.push(seconds(|| result = self.run(arguments, path)));
                 result?;
             }
         }
-        Ok(best)
+        Ok(times.map(|mut times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1))
     }
 
     /// The most memory that it held besides mapped files, sampled every millisecond.
@@ -58,7 +58,7 @@ impl Wavelens<'_> {
     fn threads(&self) -> Result<()> {
         let capture = captures::looping(4, 200)?;
         let [one, two] = [["stats", "--threads", "1"], ["stats", "--threads", "2"]];
-        let [one, two] = self.race(7, [(&one, capture.path()), (&two, capture.path())])?;
+        let [one, two] = self.race(15, [(&one, capture.path()), (&two, capture.path())])?;
         println!(
             "stats, 200 MB in 4 engines: {one:.2} s on one thread, {two:.2} s on two ({:.2}x)",
             one / two
@@ -68,18 +68,11 @@ impl Wavelens<'_> {
 
     fn size(&self) -> Result<()> {
         let (small, large) = (captures::looping(1, 100)?, captures::looping(1, 1000)?);
-        // Ten runs of the small one last as long as one of the large, and meet the same noise.
-        let mut commands = [(&["stats"][..], small.path()); 11];
-        commands[10].1 = large.path();
-        let (mut small_best, mut large_best) = (f64::INFINITY, f64::INFINITY);
-        for _ in 0..3 {
-            let [smalls @ .., large] = self.race(1, commands)?;
-            (small_best, large_best) =
-                (small_best.min(smalls.iter().sum::<f64>() / 10.0), large_best.min(large));
-        }
+        let [small_time, large_time] =
+            self.race(5, [(&["stats"], small.path()), (&["stats"], large.path())])?;
         println!(
-            "stats, one file: 100 MB in {small_best:.2} s, 1 GB in {large_best:.2} s ({:.1}x)",
-            large_best / small_best
+            "stats, one file: 100 MB in {small_time:.2} s, 1 GB in {large_time:.2} s ({:.1}x)",
+            large_time / small_time
         );
         for command in ["stats", "explain"] {
             println!(
