@@ -31,6 +31,7 @@ const SORT_KEYS: &[(&str, SortKey)] = &[
     ("stall", SortKey::Stall),
     ("idle", SortKey::Idle),
     ("hits", SortKey::Hits),
+    ("exposed", SortKey::Exposed),
 ];
 
 /// Methods take the index of a dispatch, or `None` for all.
@@ -84,10 +85,19 @@ impl Capture {
         top: Option<usize>,
     ) -> PyResult<Vec<u8>> {
         let (grouping, key) = (choose("by", by, GROUPINGS)?, choose("sort", sort, SORT_KEYS)?);
+        let can_expose = !matches!(grouping, Grouping::Category | Grouping::Kernel);
+        if sort == "exposed" && !can_expose {
+            return Err(PyValueError::new_err(
+                "exposed cycles need by=instruction, line or function",
+            ));
+        }
         let rows = top.filter(|rows| *rows > 0).unwrap_or(usize::MAX);
         self.written(py, |out| {
+            let exposed = can_expose
+                && (sort == "exposed" || stats::exposed_is_cheap(self.capture.dispatches()));
             let dispatches = self.some(index).iter();
-            let dispatches = dispatches.map(|it| ranked(it, grouping, key, rows)).collect();
+            let dispatches =
+                dispatches.map(|it| ranked(it, grouping, key, rows, exposed)).collect();
             stats::write_json(out, &Stats { grouping, dispatches, health: self.capture.health() })
         })
     }
@@ -144,16 +154,22 @@ impl Capture {
     }
 }
 
-fn ranked(dispatch: &Dispatch, grouping: Grouping, key: SortKey, rows: usize) -> DispatchStats<'_> {
+fn ranked(
+    dispatch: &Dispatch,
+    grouping: Grouping,
+    key: SortKey,
+    rows: usize,
+    exposed: bool,
+) -> DispatchStats<'_> {
     let profile = dispatch.profile();
     let mut kernels: Vec<_> = profile.kernels.iter().collect();
     kernels.sort_by_key(|kernel| Reverse(key.rank(&kernel.total, &kernel.total)));
-    let kernels = kernels.into_iter().map(|kernel| {
+    DispatchStats::new(dispatch, kernels, exposed, |kernel, figures| {
         let has_rows = !kernel.rows.is_empty() || grouping == Grouping::Kernel;
         let grouping = if has_rows { grouping } else { Grouping::Category };
-        (kernel, Breakdown::new(kernel, &profile.listing, grouping).top(key, rows))
-    });
-    DispatchStats { dispatch, kernels: kernels.collect() }
+        let all = Breakdown::new(kernel, &profile.listing, grouping);
+        all.with_exposed(kernel, &profile.listing, figures).top(key, rows)
+    })
 }
 
 fn explained(dispatch: &Dispatch) -> ExplainedDispatch<'_> {

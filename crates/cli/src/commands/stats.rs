@@ -18,9 +18,6 @@ const DISPATCHES_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 40;
 const ROWS_FOR_A_KERNEL: std::ops::RangeInclusive<usize> = 5..=25;
 
-/// Up to this size, the second pass that exposed cycles need is too short to notice.
-const EXPOSED_BY_DEFAULT_BYTES: u64 = 16 << 20;
-
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -103,10 +100,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let (selected, left_out) = args.narrow(selected)?;
 
     let rows = args.rows(selected.iter().map(|(_, kernels)| kernels.len()).sum());
-    let bytes: u64 = selected.iter().map(|(dispatch, _)| dispatch.input_bytes()).sum();
-    let shows_exposed =
-        args.can_show_exposed() && (args.asks_for_exposed() || bytes <= EXPOSED_BY_DEFAULT_BYTES);
-    let with_rows = |(dispatch, kernels)| args.with_rows(dispatch, kernels, rows, shows_exposed);
+    let is_cheap = || stats::exposed_is_cheap(selected.iter().map(|(dispatch, _)| *dispatch));
+    let shows_exposed = args.can_show_exposed() && (args.asks_for_exposed() || is_cheap());
+    let with_rows = |(dispatch, kernels)| {
+        DispatchStats::new(dispatch, kernels, shows_exposed, |kernel, figures| {
+            args.breakdown(dispatch, kernel, figures, rows)
+        })
+    };
     let dispatches = selected.into_iter().map(with_rows).collect();
     let stats = Stats { grouping: args.grouping(), dispatches, health: capture.health() };
     args.output.write(|out, look| match args.format {
@@ -213,22 +213,6 @@ impl Args {
             let row = listing.row_containing(address.in_object(listing[*ran].pc.code_object))?;
             (listing.symbol_of(row) == listing.symbol_of(*ran)).then_some(row)
         })
-    }
-
-    fn with_rows<'a>(
-        &self,
-        dispatch: &'a Dispatch,
-        kernels: Vec<&'a KernelProfile>,
-        rows: usize,
-        shows_exposed: bool,
-    ) -> DispatchStats<'a> {
-        let explained = shows_exposed.then(|| dispatch.explain(&Default::default()).kernels);
-        let breakdown = |kernel: &'a KernelProfile| {
-            let mut all = dispatch.profile().kernels.iter().zip(explained.iter().flatten());
-            let own = all.find(|(other, _)| std::ptr::eq(*other, kernel));
-            (kernel, self.breakdown(dispatch, kernel, own.map_or(&[], |(_, own)| &own.rows), rows))
-        };
-        DispatchStats { dispatch, kernels: kernels.into_iter().map(breakdown).collect() }
     }
 
     fn breakdown(

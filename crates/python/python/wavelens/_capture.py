@@ -16,7 +16,7 @@ from ._table import Column, Table
 
 StrPath: TypeAlias = str | os.PathLike[str]
 By: TypeAlias = Literal["instruction", "line", "function", "category", "kernel"]
-Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits"]
+Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits", "exposed"]
 Json: TypeAlias = dict[str, Any]
 
 
