@@ -14,5 +14,5 @@ fn stats_of(capture: &Path, dispatch: usize) -> Vec<(String, u64, u64)> {
     let profile = capture.dispatches()[dispatch].profile();
     let rows = profile.listing.rows().iter().zip(profile.row_costs(&profile.kernels));
     let ran = rows.filter(|(_, cost)| cost.hits > 0);
-    ran.map(|(row, cost)| (row.text.to_string(), cost.hits, cost.latency as u64)).collect()
+    ran.map(|(row, cost)| (row.text.to_string(), cost.hits, cost.latency)).collect()
 }
