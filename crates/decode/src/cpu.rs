@@ -16,28 +16,45 @@ pub(crate) fn prefetch<T>(near: *const T, bytes: usize) {
 /// Evaluates an expression in a function of its own, compiled twice: for processors with AVX2 and
 /// BMI2, and for all. What it calls must be `#[inline(always)]` to be compiled twice too.
 macro_rules! with_best_instructions {
-    ($body:expr) => {
+    (|$cpu:pat_param| $body:expr) => {
         $crate::cpu::dispatch(
             #[inline(always)]
-            || $body,
+            |$cpu| $body,
         )
+    };
+    ($body:expr) => {
+        with_best_instructions!(|_| $body)
     };
 }
 pub(crate) use with_best_instructions;
 
+/// Tells code which of its two copies is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Cpu {
+    is_recent: bool,
+}
+
+impl Cpu {
+    /// Whether it has AVX2, BMI1, BMI2 and POPCNT.
+    #[inline(always)]
+    pub fn is_recent(self) -> bool {
+        self.is_recent
+    }
+}
+
 #[inline(always)]
-pub(crate) fn dispatch<T>(body: impl FnOnce() -> T) -> T {
+pub(crate) fn dispatch<T>(body: impl FnOnce(Cpu) -> T) -> T {
     #[inline(never)]
-    fn portable<T>(body: impl FnOnce() -> T) -> T {
-        body()
+    fn portable<T>(body: impl FnOnce(Cpu) -> T) -> T {
+        body(Cpu { is_recent: false })
     }
 
     #[cfg(target_arch = "x86_64")]
     {
         #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn recent<T>(body: impl FnOnce() -> T) -> T {
-            body()
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn recent<T>(body: impl FnOnce(Cpu) -> T) -> T {
+            body(Cpu { is_recent: true })
         }
 
         if is_recent() {

@@ -161,10 +161,10 @@ impl Instruction {
         Instruction::new(category, time, stall as u32, duration as i32, Pc::UNKNOWN)
     }
 
-    /// From the first eight bytes of its layout, with a category in the lowest.
+    /// From the category in the low byte of `head`, and the stall above it.
     #[inline(always)]
-    pub(crate) const fn from_head(head: u64, time: i64, pc: Pc) -> Self {
-        Instruction { category_and_stall: head as u32, duration: (head >> 32) as i32, time, pc }
+    pub(crate) const fn from_head(head: u32, duration: i32, time: i64) -> Self {
+        Instruction { category_and_stall: head, duration, time, pc: Pc::UNKNOWN }
     }
 
     /// Its kind.

@@ -13,9 +13,9 @@ mod walk;
 pub use classify::{branch_target, classify};
 
 use crate::waves::WaveBody;
-use crate::{Family, Pc};
+use crate::{Family, Instruction, Pc};
 use program::{Cache, Program};
-use walk::{Journal, Outcome, Reading, Walk};
+use walk::{Journal, Outcome, Progress, Reading, Walk};
 
 /// One instruction of the traced program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +57,40 @@ pub(crate) struct Rules {
     pub later_timing: bool,
 }
 
+/// The stitching of one wave, which may begin while the wave still grows.
+#[derive(Debug, Default)]
+pub(crate) struct Stitching {
+    progress: Progress,
+    journal: Journal,
+    /// The entry from which it began early.
+    entry: Pc,
+    waits_for_the_end: bool,
+}
+
+impl Stitching {
+    pub fn recycled(mut self) -> Stitching {
+        self.journal.clear();
+        Stitching { journal: self.journal, ..Stitching::default() }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.journal.heap_bytes()
+    }
+
+    /// Takes back all that was done to `instructions`, and does no more until the wave ends.
+    pub fn undo(&mut self, instructions: &mut [Instruction]) {
+        if self.entry.is_known() {
+            self.journal.undo(instructions);
+            self.progress = Progress::default();
+        }
+        (self.entry, self.waits_for_the_end) = (Pc::UNKNOWN, true);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Stitcher {
     cache: Cache,
     rules: Option<Rules>,
-    journal: Journal,
 }
 
 impl Stitcher {
@@ -74,52 +103,109 @@ impl Stitcher {
         }
     }
 
+    /// Stitches the start of a growing wave while its instructions are still in the processor's
+    /// cache. All but the last two must be final, or be undone before they change.
+    ///
+    /// It goes no further than the wave's second anchor, whose address may not be final.
+    #[inline]
+    pub fn stitch_early(&mut self, wave: &mut WaveBody, entry: Pc, code: &mut dyn Code) {
+        let reading = first_reading(wave);
+        let WaveBody { instructions, anchors, stitching, end, .. } = wave;
+        let (Some(rules), [Anchor { position: 0, .. }, later @ ..]) = (self.rules, &anchors[..])
+        else {
+            return;
+        };
+        let program = &mut Program { cache: &mut self.cache, code, rules };
+        if stitching.entry != entry {
+            if stitching.waits_for_the_end
+                || stitching.entry.is_known()
+                || program.find(entry).is_none()
+            {
+                return;
+            }
+            stitching.entry = entry;
+        }
+        let settled = instructions.len().saturating_sub(2);
+        Walk {
+            program,
+            instructions: &mut instructions[..settled],
+            limit: later
+                .first()
+                .map_or(settled, |next| next.position.min(settled))
+                .saturating_sub(1),
+            anchors: &[Anchor { position: 0, pc: entry }],
+            journal: &mut stitching.journal,
+            wave_end: *end,
+            reading,
+            at: &mut stitching.progress,
+        }
+        .run();
+    }
+
     /// Fills in the wave's addresses. Returns whether to warn that some are missing.
     pub fn stitch(&mut self, wave: &mut WaveBody, code: &mut dyn Code) -> bool {
         let Some(rules) = self.rules else { return false };
+        if wave.anchors.first().is_some_and(|first| first.pc != wave.stitching.entry) {
+            wave.stitching.undo(&mut wave.instructions);
+        }
         let program = Program { cache: &mut self.cache, code, rules };
-        let mut attempts = Attempts { program, journal: &mut self.journal, wave };
+        let mut attempts = Attempts { program, wave };
 
         let mut outcome = attempts.with_known_lines();
         if !outcome.finished && attempts.program.cache.has_doubtful_lines {
             outcome = attempts.with_doubtful_lines().unwrap_or(outcome);
         }
-        if !self.journal.gaps.is_empty() {
-            let WaveBody { begin, instructions, timeline, .. } = wave;
-            barrier::fill_gaps(&self.journal.gaps, *begin, instructions, timeline);
+        let WaveBody { begin, instructions, timeline, stitching, .. } = wave;
+        if !stitching.journal.gaps.is_empty() {
+            barrier::fill_gaps(&stitching.journal.gaps, *begin, instructions, timeline);
         }
         let announced = wave.anchors.first().is_some_and(|first| first.pc.code_object != 0);
         outcome.left_code || !outcome.finished && announced
     }
 }
 
+/// Barrier waits are guessed at only when the wave does not fit the code with all of them shown.
+fn first_reading(wave: &WaveBody) -> Reading {
+    if wave.barrier_waits_may_be_silent { Reading::Strict } else { Reading::Plain }
+}
+
 /// Tries readings of the code on one wave until one fits.
 struct Attempts<'a> {
     program: Program<'a>,
-    journal: &'a mut Journal,
     wave: &'a mut WaveBody,
 }
 
 impl Attempts<'_> {
     fn walk(&mut self, reading: Reading) -> Outcome {
-        let WaveBody { instructions, anchors, end, .. } = self.wave;
-        Walk::new(&mut self.program, instructions, anchors, self.journal, *end, reading).run()
+        let WaveBody { instructions, anchors, end, stitching, .. } = self.wave;
+        let (program, Stitching { journal, progress, .. }) = (&mut self.program, stitching);
+        let limit = instructions.len();
+        Walk {
+            program,
+            instructions,
+            limit,
+            anchors,
+            journal,
+            wave_end: *end,
+            reading,
+            at: progress,
+        }
+        .run();
+        progress.outcome
     }
 
     fn walk_again(&mut self, reading: Reading) -> Outcome {
-        self.journal.undo(&mut self.wave.instructions);
+        self.wave.stitching.journal.undo(&mut self.wave.instructions);
+        self.wave.stitching.progress = Progress::default();
         self.walk(reading)
     }
 
-    /// Barrier waits are guessed at only when the wave does not fit the code with all of them shown.
     fn with_known_lines(&mut self) -> Outcome {
-        if !self.wave.barrier_waits_may_be_silent {
-            return self.walk(Reading::Plain);
-        }
-        let strict = self.walk(Reading::Strict);
-        let is_whole = strict.finished && strict.ended_program;
-        if !strict.missed && (is_whole || !strict.met_barrier_wait) {
-            return strict;
+        let reading = first_reading(self.wave);
+        let first = self.walk(reading);
+        let is_whole = first.finished && first.ended_program;
+        if reading == Reading::Plain || !first.missed && (is_whole || !first.met_barrier_wait) {
+            return first;
         }
         self.walk_again(Reading::SilentBarriers)
     }
@@ -127,7 +213,7 @@ impl Attempts<'_> {
     /// Lets lines of unknown kind stand for instructions, if that explains the whole wave.
     fn with_doubtful_lines(&mut self) -> Option<Outcome> {
         let first_result = self.wave.instructions.clone();
-        let gaps = std::mem::take(&mut self.journal.gaps);
+        let gaps = std::mem::take(&mut self.wave.stitching.journal.gaps);
         for lines_each in 1..=3 {
             let outcome = self.walk_again(Reading::Lenient { lines_each });
             let ends_well = outcome.ended_program || !self.wave.complete;
@@ -136,7 +222,7 @@ impl Attempts<'_> {
             }
         }
         self.wave.instructions.copy_from_slice(&first_result);
-        self.journal.gaps = gaps;
+        self.wave.stitching.journal.gaps = gaps;
         None
     }
 }

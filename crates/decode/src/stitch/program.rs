@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::classify::Class;
 use super::node::{Categories, Link, Node, Role};
 use super::{Code, Rules};
-use crate::cpu::prefetch;
 use crate::{Category, Instruction, Pc};
 
 /// How far ahead of a wave code is fetched.
@@ -211,8 +210,6 @@ fn match_run(run: &[Stride], instructions: &mut [Instruction]) -> usize {
     };
     let (fours, strides) = (instructions.as_chunks_mut::<4>().0, run.as_chunks::<4>().0);
     let all_matched = fours.iter_mut().zip(strides).all(|(four, strides)| {
-        prefetch(four, 1024);
-        prefetch(four, 1024 + 64);
         four.iter_mut().zip(strides).all(|(instruction, stride)| matches(instruction, stride))
     });
     if all_matched {

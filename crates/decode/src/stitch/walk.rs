@@ -25,7 +25,7 @@ pub(super) enum Reading {
 }
 
 /// What a walk changed besides addresses.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Journal {
     /// Instructions as they were before a swap or a fix-up, with their positions.
     edits: Vec<(usize, Instruction)>,
@@ -38,12 +38,18 @@ impl Journal {
         self.gaps.clear();
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.edits.capacity() * size_of::<(usize, Instruction)>()
+            + self.gaps.capacity() * size_of::<Gap>()
+    }
+
     /// Puts `instructions` back as they were before the walk.
     pub fn undo(&mut self, instructions: &mut [Instruction]) {
-        for (position, original) in self.edits.drain(..).rev() {
+        for &(position, original) in self.edits.iter().rev() {
             instructions[position] = original;
         }
         instructions.iter_mut().for_each(|instruction| instruction.pc = Pc::UNKNOWN);
+        self.clear();
     }
 }
 
@@ -58,90 +64,78 @@ pub(super) struct Outcome {
     pub left_code: bool,
 }
 
-pub(super) struct Walk<'a, 'p> {
-    program: &'a mut Program<'p>,
-    instructions: &'a mut [Instruction],
-    anchors: &'a [Anchor],
-    journal: &'a mut Journal,
-    wave_end: i64,
-    reading: Reading,
+/// How far a walk has got, from which another can go on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Progress {
     position: usize,
+    anchors_used: usize,
     line: Option<NodeId>,
     misses: u32,
     passes: u32,
     /// Instructions that the hardware skipped, each of which excuses one `s_waitcnt`.
     credits: u64,
-    outcome: Outcome,
+    has_stopped: bool,
+    pub outcome: Outcome,
+}
+
+pub(super) struct Walk<'a, 'p> {
+    pub program: &'a mut Program<'p>,
+    pub instructions: &'a mut [Instruction],
+    /// Where to pause. The rules may read and change the instruction there, but none after it.
+    pub limit: usize,
+    pub anchors: &'a [Anchor],
+    pub journal: &'a mut Journal,
+    pub wave_end: i64,
+    pub reading: Reading,
+    pub at: &'a mut Progress,
 }
 
 /// Ends a walk.
 struct Stop;
 
-impl<'a, 'p> Walk<'a, 'p> {
-    pub fn new(
-        program: &'a mut Program<'p>,
-        instructions: &'a mut [Instruction],
-        anchors: &'a [Anchor],
-        journal: &'a mut Journal,
-        wave_end: i64,
-        reading: Reading,
-    ) -> Self {
-        journal.clear();
-        Walk {
-            program,
-            instructions,
-            anchors,
-            journal,
-            wave_end,
-            reading,
-            position: 0,
-            line: None,
-            misses: 0,
-            passes: 0,
-            credits: 0,
-            outcome: Outcome::default(),
+impl Walk<'_, '_> {
+    #[inline]
+    pub fn run(mut self) {
+        while self.at.position < self.limit && !self.at.has_stopped {
+            self.at.has_stopped = self.step().is_err();
         }
-    }
-
-    pub fn run(mut self) -> Outcome {
-        while self.position < self.instructions.len() && self.step().is_ok() {}
-        Outcome { finished: self.position == self.instructions.len(), ..self.outcome }
+        self.at.outcome.finished = self.at.position == self.instructions.len();
     }
 
     #[inline]
     fn step(&mut self) -> Result<(), Stop> {
         let anchored = self.take_anchors();
-        let instruction = self.instructions.get(self.position).ok_or(Stop)?;
+        let instruction = self.instructions.get(self.at.position).ok_or(Stop)?;
         if instruction.is(Category::Context) {
-            self.position += 1;
+            self.at.position += 1;
         } else if let Some(line) = anchored {
             self.accept_anchor(line);
         } else if self.run_straight() {
             self.compare()?;
         }
-        if self.misses.max(self.passes) >= PATIENCE { Err(Stop) } else { Ok(()) }
+        if self.at.misses.max(self.at.passes) >= PATIENCE { Err(Stop) } else { Ok(()) }
     }
 
     /// Uses up the anchors so far, and returns the line of the one that holds for this position.
     #[inline]
     fn take_anchors(&mut self) -> Option<NodeId> {
         let mut anchored = None;
-        while let [anchor, later @ ..] = self.anchors
-            && anchor.position <= self.position
-            && self.position < self.instructions.len()
+        while let [anchor, later @ ..] = &self.anchors[self.at.anchors_used..]
+            && anchor.position <= self.at.position
+            && self.at.position < self.instructions.len()
         {
-            self.anchors = later;
-            if anchor.position < self.position {
+            self.at.anchors_used += 1;
+            if anchor.position < self.at.position {
                 continue;
             }
             let line = anchor.pc.is_known().then(|| self.program.find(anchor.pc));
             match (line, later.first()) {
                 (None | Some(Some(_)), _) => {
-                    self.instructions[self.position].pc = anchor.pc;
+                    self.instructions[self.at.position].pc = anchor.pc;
                     anchored = line.flatten();
                 }
-                (Some(None), Some(next)) if next.position > self.position => {
-                    self.position = next.position;
+                (Some(None), Some(next)) if next.position > self.at.position => {
+                    self.at.position = next.position;
                     anchored = None;
                 }
                 (Some(None), _) => {}
@@ -152,14 +146,14 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     /// Takes an anchor's word for the instruction here, whatever its category.
     fn accept_anchor(&mut self, mut line: NodeId) {
-        self.line = None;
+        self.at.line = None;
         for _ in 0..PATIENCE {
             let node = *self.program.node(line);
-            let instruction = &mut self.instructions[self.position];
+            let instruction = &mut self.instructions[self.at.position];
             if node.class != Class::Skip {
                 instruction.pc = node.pc;
-                self.line = self.program.follow(line, instruction.is(Category::Jump));
-                self.outcome.ended_program = node.role == Role::EndProgram;
+                self.at.line = self.program.follow(line, instruction.is(Category::Jump));
+                self.at.outcome.ended_program = node.role == Role::EndProgram;
                 if node.role == Role::SplitBarrier && instruction.is(Category::Message) {
                     self.pass_barrier_wait(node.pc);
                 }
@@ -169,7 +163,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             let Some(next) = self.program.follow(line, false) else { break };
             line = next;
         }
-        self.position += 1;
+        self.at.position += 1;
     }
 
     /// Matches instructions for as long as they follow the code with nothing to decide.
@@ -177,24 +171,24 @@ impl<'a, 'p> Walk<'a, 'p> {
     #[inline]
     fn run_straight(&mut self) -> bool {
         let is_lenient = matches!(self.reading, Reading::Lenient { .. });
-        let Some(line) = self.line.filter(|_| !is_lenient && short_cuts()) else { return true };
-        let next_anchor = self.anchors.first().map_or(usize::MAX, |anchor| anchor.position);
-        let limit = next_anchor.min(self.instructions.len());
+        let Some(line) = self.at.line.filter(|_| !is_lenient && short_cuts()) else { return true };
+        let next_anchor = self.anchors.get(self.at.anchors_used);
+        let limit = next_anchor.map_or(self.limit, |anchor| anchor.position.min(self.limit));
         let (matched, next) =
-            self.program.match_runs(line, &mut self.instructions[self.position..limit]);
+            self.program.match_runs(line, &mut self.instructions[self.at.position..limit]);
         if matched == 0 {
             return true;
         }
-        self.line = next;
-        self.position += matched;
-        (self.misses, self.passes, self.outcome.ended_program) = (0, 0, false);
-        self.position < limit && !self.instructions[self.position].is(Category::Context)
+        self.at.line = next;
+        self.at.position += matched;
+        (self.at.misses, self.at.passes, self.at.outcome.ended_program) = (0, 0, false);
+        self.at.position < limit && !self.instructions[self.at.position].is(Category::Context)
     }
 
     #[inline]
     fn compare(&mut self) -> Result<(), Stop> {
-        let line = self.line.ok_or(Stop)?;
-        let category = self.instructions[self.position].category();
+        let line = self.at.line.ok_or(Stop)?;
+        let category = self.instructions[self.at.position].category();
         let node = self.program.node(line);
         if category == Category::None {
             return Err(Stop);
@@ -204,18 +198,18 @@ impl<'a, 'p> Walk<'a, 'p> {
             (Role::BarrierWait, _) => return self.compare_barrier_wait(line, category),
             (Role::SplitBarrier, _) if category == Category::Message => {
                 let pc = node.pc;
-                self.instructions[self.position].pc = pc;
+                self.instructions[self.at.position].pc = pc;
                 self.pass_barrier_wait(pc);
                 self.advance(line, false);
             }
             (Role::ScaledMatrix, _) if accepted => {
-                self.record_edit(self.position);
-                fix_up::scaled_matrix(self.instructions, self.position, self.wave_end);
+                self.record_edit(self.at.position);
+                fix_up::scaled_matrix(self.instructions, self.at.position, self.wave_end);
                 self.matched(line);
             }
             (Role::WideMove, _) if accepted => {
-                self.record_edit(self.position);
-                fix_up::wide_move(&mut self.instructions[self.position]);
+                self.record_edit(self.at.position);
+                fix_up::wide_move(&mut self.instructions[self.at.position]);
                 self.matched(line);
             }
             _ if accepted => self.matched(line),
@@ -228,13 +222,13 @@ impl<'a, 'p> Walk<'a, 'p> {
     }
 
     fn compare_barrier_wait(&mut self, line: NodeId, category: Category) -> Result<(), Stop> {
-        self.outcome.met_barrier_wait = true;
+        self.at.outcome.met_barrier_wait = true;
         let node = *self.program.node(line);
         let guessing = self.reading == Reading::SilentBarriers;
         if guessing && node.mark != Mark::Matched {
-            if barrier::is_silent(self.program, line, &self.instructions[self.position..]) {
+            if barrier::is_silent(self.program, line, &self.instructions[self.at.position..]) {
                 self.program.node_mut(line).mark = Mark::Silent;
-                self.journal.gaps.push(Gap { position: self.position, pc: node.pc });
+                self.journal.gaps.push(Gap { position: self.at.position, pc: node.pc });
                 self.pass(line);
                 return Ok(());
             }
@@ -261,15 +255,15 @@ impl<'a, 'p> Walk<'a, 'p> {
             return Err(Stop);
         }
         if gfx9 && self.fits_when_swapped(line, category) {
-            self.record_edit(self.position);
-            self.record_edit(self.position + 1);
-            self.instructions.swap(self.position, self.position + 1);
-            self.misses += 1;
+            self.record_edit(self.at.position);
+            self.record_edit(self.at.position + 1);
+            self.instructions.swap(self.at.position, self.at.position + 1);
+            self.at.misses += 1;
         } else if !gfx9 && category == Category::Immed && node.can_be_skipped() {
-            self.credits += 1;
+            self.at.credits += 1;
             self.matched(line);
-        } else if !gfx9 && node.role == Role::WaitCount && self.credits > 0 {
-            self.credits -= 1;
+        } else if !gfx9 && node.role == Role::WaitCount && self.at.credits > 0 {
+            self.at.credits -= 1;
             self.matched(line);
         } else if node.must_show {
             return Err(Stop);
@@ -286,33 +280,33 @@ impl<'a, 'p> Walk<'a, 'p> {
             node.class.category() == Some(category)
                 && !matches!(node.role, Role::ScaledMatrix | Role::SplitBarrier)
         };
-        let later = self.instructions.get(self.position + 1).map(Instruction::category);
+        let later = self.instructions.get(self.at.position + 1).map(Instruction::category);
         if !later.is_some_and(|later| is_named(self.program, line, later)) {
             return false;
         }
         let successor = self.program.follow(line, false);
-        self.outcome.left_code |= successor.is_none();
+        self.at.outcome.left_code |= successor.is_none();
         successor.is_some_and(|successor| is_named(self.program, successor, category))
     }
 
     fn match_opaque(&mut self, line: NodeId, lines_each: u8) {
         self.matched(line);
         for _ in 1..lines_each {
-            self.line = self.line.and_then(|rest| self.program.follow(rest, false));
+            self.at.line = self.at.line.and_then(|rest| self.program.follow(rest, false));
         }
     }
 
     /// Moves on to the second half of a barrier, which shares the address of the first.
     fn pass_barrier_wait(&mut self, pc: Pc) {
-        if let Some(wait) = self.instructions.get_mut(self.position + 1) {
+        if let Some(wait) = self.instructions.get_mut(self.at.position + 1) {
             wait.pc = if wait.is(Category::Immed) { pc } else { wait.pc };
-            self.position += 1;
+            self.at.position += 1;
         }
     }
 
     #[inline]
     fn matched(&mut self, line: NodeId) {
-        let instruction = &mut self.instructions[self.position];
+        let instruction = &mut self.instructions[self.at.position];
         instruction.pc = self.program.node(line).pc;
         let jumped = instruction.is(Category::Jump);
         self.advance(line, jumped);
@@ -320,22 +314,22 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     #[inline]
     fn advance(&mut self, line: NodeId, jumped: bool) {
-        self.outcome.ended_program = self.program.node(line).role == Role::EndProgram;
-        self.line = self.program.follow(line, jumped);
-        self.outcome.left_code |= jumped && self.line.is_none();
-        self.position += 1;
-        (self.misses, self.passes) = (0, 0);
+        self.at.outcome.ended_program = self.program.node(line).role == Role::EndProgram;
+        self.at.line = self.program.follow(line, jumped);
+        self.at.outcome.left_code |= jumped && self.at.line.is_none();
+        self.at.position += 1;
+        (self.at.misses, self.at.passes) = (0, 0);
     }
 
     fn pass(&mut self, line: NodeId) {
-        self.line = self.program.follow(line, false);
-        self.passes += 1;
+        self.at.line = self.program.follow(line, false);
+        self.at.passes += 1;
     }
 
     fn miss(&mut self, line: NodeId) -> Result<(), Stop> {
-        self.line = self.program.follow(line, false);
-        self.misses += 1;
-        self.outcome.missed = true;
+        self.at.line = self.program.follow(line, false);
+        self.at.misses += 1;
+        self.at.outcome.missed = true;
         if self.reading == Reading::Strict { Err(Stop) } else { Ok(()) }
     }
 

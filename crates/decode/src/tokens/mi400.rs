@@ -15,6 +15,8 @@ const HEADER: Layout = gfx11::HEADER.without(Nwgp).with(&[
 ]);
 const INST: Layout =
     Layout::new(Kind::Inst, "0010", 24).delta(4, 5).with(&[(Slot, 7, 11), (Opcode, 12, 20)]);
+/// Its prefix fits every INST.
+pub(crate) const OLDER_INST: Layout = INST.prefixed("010").delta(3, 5);
 const VALU: Layout = Layout::new(Kind::Valu, "011", 8).with(&[(Index, 4, 7)]);
 const IMMED_ONE: Layout = gfx10::IMMED_ONE.sized(16).delta(7, 9).with(&[(Slot, 10, 14)]);
 const WAVE_END: Layout = Layout::new(Kind::WaveEnd, "1000001", 24).delta(7, 9).with(PLACE);
@@ -39,7 +41,7 @@ pub(crate) static FORMAT: Format = Format::new(&[
     SHADER_DATA_SHORT, POPCOUNT1, POPCOUNT3, LDS_CONFIG, UTIL_COUNTER, MISC, EVENT, EVENT_SYNC, REG,
     REG_INIT, TIME.prefixed("1110"),
     // Older prefixes that the vendor's decoder still accepts.
-    INST.prefixed("010").delta(3, 5),
+    OLDER_INST,
     WAVE_END.prefixed("10101").delta(5, 7),
     SHADER_DATA_SHORT.prefixed("110110").delta(5, 7),
 ]);

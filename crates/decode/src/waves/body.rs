@@ -1,6 +1,6 @@
 //! The part of a wave in flight that is the same in every family.
 
-use crate::stitch::Anchor;
+use crate::stitch::{Anchor, Stitching};
 use crate::{Instruction, Launch, Pc, Place, StateSpan, Wave};
 
 /// The most instructions that one wave may have: 2 GiB of records. Past it, or when memory runs
@@ -16,6 +16,7 @@ pub(crate) struct WaveBody {
     pub instructions: Vec<Instruction>,
     pub timeline: Vec<StateSpan>,
     pub anchors: Vec<Anchor>,
+    pub stitching: Stitching,
     pub place: Place,
     pub launch: Launch,
     pub entry: Pc,
@@ -31,12 +32,23 @@ pub(crate) struct WaveBody {
 impl WaveBody {
     /// A new wave in the buffers of an old one.
     pub fn recycled(self, place: Place, launch: Launch, entry: Pc, begin: i64) -> WaveBody {
-        let WaveBody { mut instructions, mut timeline, mut anchors, .. } = self;
+        let WaveBody { mut instructions, mut timeline, mut anchors, stitching, .. } = self;
         instructions.clear();
         timeline.clear();
         anchors.clear();
         anchors.extend(entry.is_known().then_some(Anchor { position: 0, pc: entry }));
-        WaveBody { instructions, timeline, anchors, place, launch, entry, begin, ..Self::default() }
+        let stitching = stitching.recycled();
+        WaveBody {
+            instructions,
+            timeline,
+            anchors,
+            stitching,
+            place,
+            launch,
+            entry,
+            begin,
+            ..Self::default()
+        }
     }
 
     /// Makes room for `steps` more instructions, with two timeline entries for each.
@@ -72,6 +84,7 @@ impl WaveBody {
         self.instructions.capacity() * size_of::<Instruction>()
             + self.timeline.capacity() * size_of::<StateSpan>()
             + self.anchors.capacity() * size_of::<Anchor>()
+            + self.stitching.heap_bytes()
     }
 
     /// Notes that the pc was written before the instruction at `position`, to a place yet unknown.

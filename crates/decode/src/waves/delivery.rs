@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::WaveBody;
+use crate::cpu::short_cuts;
 use crate::registers::code_map::RangeTable;
 use crate::registers::{Effect, Registers};
 use crate::stitch::Stitcher;
@@ -236,6 +237,17 @@ impl<'a> Delivery<'a> {
         time: i64,
     ) -> WaveBody {
         self.buffers.spare_waves.pop().unwrap_or_default().recycled(place, launch, entry, time)
+    }
+
+    /// See [`Stitcher::stitch_early`].
+    #[inline]
+    pub(super) fn stitch_early(&mut self, wave: &mut WaveBody) {
+        let entry = resolve(&self.registers, &self.known_code, wave.entry);
+        // A client should not be asked for a raw address that an announcement may yet explain.
+        let is_final = entry.code_object != 0 || !self.registers.instrumentation.enabled;
+        if entry.is_known() && is_final && short_cuts() {
+            self.buffers.stitcher.stitch_early(wave, entry, self.code);
+        }
     }
 
     pub(super) fn deliver_wave(&mut self, mut wave: WaveBody) {

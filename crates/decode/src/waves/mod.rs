@@ -1,6 +1,7 @@
 //! Turns tokens into waves and the other records.
 
 mod body;
+mod columns;
 mod delivery;
 pub(crate) mod gfx9;
 pub(crate) mod rdna;

@@ -1,71 +1,108 @@
 //! The tables of the hot loop, derived from the token descriptions and the opcodes.
 
-use super::log::Entry;
+use super::log::{
+    CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, INSTRUCTION_COLUMN, OTHER_SIMD_LOG, PackedStep,
+    READY_COLUMN,
+};
 use super::opcodes::{Action, Settings, Step};
-use super::slots::{OTHER_SIMD_LOG, SLOTS};
 use crate::Family;
+use crate::tokens::gfx10::WAVE_READY;
+use crate::tokens::layout::Layout;
 use crate::tokens::mi400::rank_and_delta;
+use crate::tokens::rdna_reader::ready_is_early;
 use crate::tokens::{Field, Kind, format};
 
-/// The step of every instruction token under one header, a column for each part.
+/// The step and the log of every token under one header.
 ///
-/// Its rows are the opcodes for 32 lanes, then those for 64, then the tokens with no opcode.
+/// A token's first byte names a page, and its other bits a row in it. The first page is that of
+/// WAVE_READY. It is large, but only the rows with one slot are ever touched.
 pub(super) struct Steps {
     settings: Option<Settings>,
-    pub heads: [u64; Self::ROWS],
-    pub actions: [Action; Self::ROWS],
-    /// Bits that turn a token's slot into the number of its log.
-    pub log_bits: [u8; Self::ROWS],
+    rows: Box<[i32; Self::ROWS]>,
 }
 
 impl Default for Steps {
     fn default() -> Steps {
-        Steps { settings: None, heads: [0; _], actions: [Action::Unrecorded; _], log_bits: [0; _] }
+        const { assert!(CLOSED_LOG == 0) };
+        let rows = vec![0; Self::ROWS].try_into().expect("the length is the same");
+        Steps { settings: None, rows }
     }
 }
 
 impl Steps {
-    const ROWS: usize = 1024;
-    /// MI400 has twice the opcodes, and no waves of 64 lanes.
-    const WAVE64: u32 = 256;
-    const VECTOR: u32 = 512;
-    const IMMEDIATE: u32 = 514;
-    const NOTHING: u32 = 515;
+    /// The row of a WAVE_READY for no slot, whose log is closed.
+    const CLOSED: u32 = 0;
+    const FILLER: u32 = 1 << WAVE_READY.field(Field::Mask).width;
+    const ROWS: usize = Self::FILLER as usize + 17_000;
 
     pub fn configure(&mut self, settings: Settings) {
         if self.settings.replace(settings) == Some(settings) {
             return;
         }
-        let opcodes = (0..Self::VECTOR).map(|row| match row.checked_sub(Self::WAVE64) {
-            Some(opcode) if settings.family != Family::Mi400 => settings.step(opcode).for_wave64(),
-            _ => settings.step(row),
-        });
-        let others = [Step::VECTOR, Step::VECTOR.for_wave64(), Step::IMMEDIATE];
-        for (row, step) in opcodes.chain(others).enumerate() {
-            (self.heads[row], self.actions[row]) = (Entry::head_of(step), step.action);
-            self.log_bits[row] =
-                if step.action == Action::OtherSimd { OTHER_SIMD_LOG as u8 } else { 0 };
+        let mut set = |row: u32, step, log| self.rows[row as usize] = PackedStep::new(step, log).0;
+        for slot in 0..WAVE_READY.field(Field::Mask).width {
+            set(1 << slot, Step::VECTOR, FIRST_SLOT_LOG + usize::from(slot));
         }
-        self.log_bits[Self::NOTHING as usize] = SLOTS as u8;
+        set(Self::FILLER, Step::VECTOR, FILLER_LOG);
+        let (lanes, mut last_page) = (Lanes::of(settings.family), Self::FILLER);
+        for byte in 0..256 {
+            let (layout, page) =
+                (format(settings.family).layout_at(byte), lanes.pages[0][byte as usize]);
+            if page <= last_page {
+                continue;
+            }
+            last_page = page;
+            for row in 0..=lanes.row_masks[byte as usize] {
+                let word = u64::from(row) << 8 | byte;
+                let (step, slot) =
+                    (settings.step_of(layout, word), layout.field(Field::Slot).of(word));
+                let is_own = step.action != Action::OtherSimd;
+                set(
+                    page + row,
+                    step,
+                    if is_own { FIRST_SLOT_LOG + slot as usize } else { OTHER_SIMD_LOG },
+                );
+            }
+        }
+    }
+
+    /// The step of the token that starts `word`. `pages` is a column of `lanes`.
+    #[inline(always)]
+    pub fn of(&self, lanes: &Lanes, pages: &[u32; 256], byte: usize, word: u64) -> PackedStep {
+        let row = (word as u32 >> 8 & lanes.row_masks[byte]) + pages[byte];
+        // SAFETY: `Lanes::new` asserts that all its pages fit, and gives the single rows no mask.
+        PackedStep(unsafe { *self.rows.get_unchecked(row as usize) })
     }
 }
 
 /// All that a token's first byte says, a column for each fact so that the byte indexes it as it is.
 pub(super) struct Lanes {
-    /// The length of each token that the loop logs, and 0 for the others. The second column also
-    /// leaves out passive tokens, for when one of them has a loss to report.
-    pub length_bits: [[u8; 256]; 2],
-    /// For each 12 bits, the tokens at their front that only move the clock: the cycles that they
-    /// add, above their length in bits.
-    fillers: [u16; 1 << Self::FILLER_BITS],
-    pub is_ready: [bool; 256],
-    pub delta: [i64; 256],
-    pub slot_shift: [u8; 256],
+    pub length_bits: [u8; 256],
+    /// For each 12 bits, the tokens at their front that only move the clock: their length in bits,
+    /// and the cycles that they add.
+    fillers: [[u8; 2]; 1 << Self::FILLER_BITS],
+    pub deltas: [i32; 256],
+    /// MI400: the bits of the second byte that go on with a delta from the first one's last bit.
+    pub high_delta_masks: [u8; 256],
     /// MI400: the rank of a VALU token in the recency list.
-    pub rank: [Option<u8>; 256],
-    opcode_mask: [u32; 256],
-    first_row: [u32; 256],
-    opcode_shift: u8,
+    pub ranks: [Option<u8>; 256],
+    /// Where its rows start in [`Steps`]. The second column closes the log to passive tokens, for
+    /// when one of them has a loss to report.
+    pub pages: [[u32; 256]; 2],
+    row_masks: [u32; 256],
+    pub columns: [u32; 256],
+    pub advances: [u32; 256],
+    /// 1 for a token that reports the cycle before the clock.
+    pub leads: [i32; 256],
+}
+
+/// The bits of an instruction token that decide its step and its log.
+const fn deciding_bits(layout: &Layout) -> u32 {
+    let (mut fields, mut bits): (&[Field], u64) = (&[Field::Slot, Field::Wave64, Field::Opcode], 0);
+    while let [field, rest @ ..] = fields {
+        (fields, bits) = (rest, bits | layout.field(*field).mask() << layout.field(*field).low);
+    }
+    bits as u32
 }
 
 impl Lanes {
@@ -87,39 +124,34 @@ impl Lanes {
     /// The length in bits and the cycles of up to three fillers at the front of `word`.
     #[inline(always)]
     pub fn fillers(&self, word: u64) -> [u8; 2] {
-        self.fillers[word as usize % (1 << Self::FILLER_BITS)].to_le_bytes()
+        self.fillers[word as usize % (1 << Self::FILLER_BITS)]
     }
 
-    /// The opcode of the INST token that starts `word`, and 0 for any other token.
+    /// Whether the hot loop may log a token that starts with `byte`.
     #[inline(always)]
-    pub fn opcode(&self, word: u64) -> u32 {
-        (word >> self.opcode_shift) as u32 & self.opcode_mask[word as u8 as usize]
-    }
-
-    /// The row in [`Steps`] of the token that starts `word`.
-    #[inline(always)]
-    pub fn row(&self, word: u64) -> usize {
-        (self.opcode(word) | self.first_row[word as u8 as usize]) as usize % Steps::ROWS
+    pub fn is_common(&self, byte: u8) -> bool {
+        self.length_bits[usize::from(byte)] != 0
     }
 
     const fn new(family: Family) -> Lanes {
         let mut lanes = Lanes {
-            length_bits: [[0; 256]; 2],
-            fillers: [0; _],
-            is_ready: [false; 256],
-            delta: [0; 256],
-            // A token with no slot reads as slot 0 or 1.
-            slot_shift: [63; 256],
-            rank: [None; 256],
-            opcode_mask: [0; 256],
-            first_row: [Steps::NOTHING; 256],
-            opcode_shift: 0,
+            length_bits: [0; 256],
+            fillers: [[0; 2]; _],
+            deltas: [0; 256],
+            high_delta_masks: [0; 256],
+            ranks: [None; 256],
+            pages: [[Steps::CLOSED; 256]; 2],
+            row_masks: [0; 256],
+            columns: [INSTRUCTION_COLUMN; 256],
+            advances: [1; 256],
+            leads: [0; 256],
         };
-        let mut byte = 0;
+        let (mut byte, mut rows) = (0, Steps::FILLER + 1);
         while byte < 256 {
-            lanes.describe(family, byte);
+            lanes.describe(family, byte, &mut rows);
             byte += 1;
         }
+        assert!(rows as usize <= Steps::ROWS);
         let mut bits = 0;
         while bits < lanes.fillers.len() {
             lanes.fillers[bits] = Self::describe_fillers(family, bits as u64);
@@ -128,55 +160,66 @@ impl Lanes {
         lanes
     }
 
-    const fn describe_fillers(family: Family, bits: u64) -> u16 {
+    const fn describe_fillers(family: Family, bits: u64) -> [u8; 2] {
         let (mut length, mut cycles) = (0, 0);
         loop {
             let layout = format(family).layout_at(bits >> length);
             let is_filler =
                 matches!(layout.kind, Kind::Nop | Kind::Time | Kind::AluExec | Kind::VmemExec);
             if !is_filler || length + layout.length_bits > Self::FILLER_BITS {
-                return (cycles as u16) << 8 | length as u16;
+                return [length, cycles as u8];
             }
             cycles += layout.cycles(bits >> length);
             length += layout.length_bits;
         }
     }
 
-    const fn describe(&mut self, family: Family, byte: usize) {
-        let (layout, word) = (format(family).layout_at(byte as u64), byte as u64);
-        let (delta, opcode) = (layout.field(Field::Delta), layout.field(Field::Opcode));
-        let wave64 = layout.field(Field::Wave64).of(word) as u32;
-        self.delta[byte] = delta.of(word) as i64 + layout.delta_bias as i64;
-        self.opcode_mask[byte] = opcode.mask() as u32;
-        self.is_ready[byte] = matches!(layout.kind, Kind::WaveReady);
-        if layout.has(Field::Slot) {
-            self.slot_shift[byte] = layout.field(Field::Slot).low;
-        }
-        if layout.has(Field::Index) {
-            let (rank, delta) = rank_and_delta(layout.field(Field::Index).of(word));
-            (self.rank[byte], self.delta[byte]) = (Some(rank), delta as i64);
-        }
-        match layout.kind {
-            Kind::Inst => {
-                (self.first_row[byte], self.opcode_shift) = (wave64 * Steps::WAVE64, opcode.low)
-            }
-            Kind::Valu => self.first_row[byte] = Steps::VECTOR + wave64,
-            Kind::ImmedOne | Kind::ImmedMask => self.first_row[byte] = Steps::IMMEDIATE,
-            _ => {}
-        }
-
-        if delta.low + delta.width > 8 || layout.length_bits > Self::LONGEST_BITS {
+    /// `rows` counts those that the pages so far take.
+    const fn describe(&mut self, family: Family, byte: usize, rows: &mut u32) {
+        let (word, layout) = (byte as u64, format(family).layout_at(byte as u64));
+        let delta = layout.field(Field::Delta);
+        let high_delta_mask = (delta.mask() << delta.low >> 8) as u8;
+        let has_simple_delta =
+            high_delta_mask == 0 || matches!(family, Family::Mi400) && delta.low == 7;
+        if !has_simple_delta || layout.length_bits > Self::LONGEST_BITS {
             return;
         }
-        // A whole byte of zeros may be the start of padding, which is skipped faster elsewhere.
-        let is_lone_nop = matches!(layout.kind, Kind::Nop) && byte != 0;
-        if is_lone_nop
-            || matches!(layout.kind, Kind::Inst | Kind::Valu | Kind::ImmedOne | Kind::Time)
-        {
-            self.length_bits[0][byte] = layout.length_bits;
-            self.length_bits[1][byte] = layout.length_bits;
-        } else if super::is_passive(layout.kind) {
-            self.length_bits[0][byte] = layout.length_bits;
+        (self.deltas[byte], self.high_delta_masks[byte]) =
+            (layout.cycles(word) as i32, high_delta_mask);
+        if layout.has(Field::Index) {
+            let (rank, delta) = rank_and_delta(layout.field(Field::Index).of(word));
+            (self.ranks[byte], self.deltas[byte]) = (Some(rank), delta as i32);
         }
+        [self.pages[0][byte], self.pages[1][byte]] = match layout.kind {
+            Kind::Inst | Kind::Valu | Kind::ImmedOne => [self.page_of(family, byte, rows); 2],
+            Kind::WaveReady => {
+                self.row_masks[byte] = layout.field(Field::Mask).mask() as u32;
+                (self.columns[byte], self.advances[byte]) = (READY_COLUMN, 0);
+                self.leads[byte] = ready_is_early(family) as i32;
+                [0; 2]
+            }
+            // A whole byte of zeros may be the start of padding, which is skipped faster elsewhere.
+            Kind::Nop | Kind::Time if byte != 0 => [Steps::FILLER; 2],
+            kind if super::is_passive(kind) => [Steps::FILLER, Steps::CLOSED],
+            _ => return,
+        };
+        self.length_bits[byte] = layout.length_bits;
+    }
+
+    /// Instruction tokens share a page if their first bytes differ only in time.
+    const fn page_of(&mut self, family: Family, byte: usize, rows: &mut u32) -> u32 {
+        let layout = format(family).layout_at(byte as u64);
+        let bits = deciding_bits(layout);
+        self.row_masks[byte] = (1 << (32 - (bits >> 8).leading_zeros())) - 1;
+        let mut earlier = 0;
+        while earlier < byte {
+            let is_alike = format(family).layout_at(earlier as u64).kind as u8 == layout.kind as u8;
+            if is_alike && (earlier ^ byte) as u32 & bits == 0 {
+                return self.pages[0][earlier];
+            }
+            earlier += 1;
+        }
+        *rows += self.row_masks[byte] + 1;
+        *rows - self.row_masks[byte] - 1
     }
 }

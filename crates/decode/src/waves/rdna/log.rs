@@ -1,123 +1,276 @@
-//! The tokens of one wave slot that are not applied yet.
+//! The tokens of each wave slot that are not applied yet.
 //!
 //! Tokens of different waves interleave at random, so following each at once would mispredict on
 //! most. They are first sorted into a short log for each slot, and a log is applied in one go.
 
 use super::opcodes::{Action, Step};
-use crate::cpu::Cursor;
-use crate::{Category, Instruction, Pc};
+use crate::Category;
+use crate::waves::columns::ROWS;
 
-/// One bit of a word stands for each entry.
-pub(super) const LOG_ENTRIES: usize = 64;
+pub(super) const SLOTS: usize = 32;
 
-/// The front half of an instruction, as it is when nothing holds it up.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(16))]
-pub(super) struct Entry {
-    /// The category in the low half, and the cycles in the high one.
-    pub head: u64,
-    pub time: i64,
-}
+/// The log that takes nothing, for the tokens that need the full rules.
+pub(super) const CLOSED_LOG: usize = 0;
+/// Tokens that concern no wave have logs too, so that they need no branch.
+pub(super) const FILLER_LOG: usize = 1;
+pub(super) const OTHER_SIMD_LOG: usize = 2;
+pub(super) const FIRST_SLOT_LOG: usize = 3;
+const LOGS: usize = FIRST_SLOT_LOG + SLOTS;
 
-impl Entry {
-    pub const fn head_of(step: Step) -> u64 {
-        step.category as u64 | (step.cycles as u64) << 32
+/// A [`Step`] and the number of its log, in one word.
+#[derive(Clone, Copy)]
+pub(super) struct PackedStep(pub i32);
+
+impl PackedStep {
+    /// A WAVE_READY of the cycle before was moved in front of it.
+    const OVERTAKEN: i32 = 1 << 25;
+
+    #[inline(always)]
+    pub fn new(step: Step, log: usize) -> PackedStep {
+        let Step { action, category, cycles } = step;
+        PackedStep(
+            category as i32 | (action as i32) << 4 | (cycles << 8 | (log as u32) << 26) as i32,
+        )
+    }
+
+    /// The same step for `slot`, of one that was made for slot 0.
+    #[inline(always)]
+    pub fn for_slot(self, slot: u8) -> PackedStep {
+        PackedStep(self.0.wrapping_add(i32::from(slot) << 26))
     }
 
     #[inline(always)]
-    pub fn instruction(self) -> Instruction {
-        Instruction::from_head(self.head, self.time, Pc::UNKNOWN)
-    }
-}
-
-#[repr(C)]
-pub(super) struct Log {
-    length: Cursor,
-    /// The entries that a WAVE_READY comes before. It may be the one not logged yet.
-    pub stalls: u64,
-    actions: [Action; LOG_ENTRIES],
-    pub entries: [Entry; LOG_ENTRIES],
-    /// The time of each of those WAVE_READYs.
-    pub stall_times: [i64; LOG_ENTRIES],
-}
-
-impl Log {
-    pub const EMPTY: Log = Log {
-        length: Cursor::ZERO,
-        stalls: 0,
-        actions: [Action::Issue; LOG_ENTRIES],
-        entries: [Entry { head: 0, time: 0 }; LOG_ENTRIES],
-        stall_times: [0; LOG_ENTRIES],
-    };
-
-    /// Returns whether the log is now full.
-    #[inline(always)]
-    pub fn push(&mut self, action: Action, entry: Entry) -> bool {
-        let position = self.len() % LOG_ENTRIES;
-        self.length.set(position + 1);
-        (self.actions[position], self.entries[position]) = (action, entry);
-        position + 1 == LOG_ENTRIES
+    pub fn category_number(self) -> i32 {
+        self.0 & 15
     }
 
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.length.get()
+    pub fn action_number(self) -> i32 {
+        self.0 >> 4 & 15
+    }
+
+    #[inline(always)]
+    pub fn cycles(self) -> i32 {
+        self.0 >> 8 & 0x1_ffff
+    }
+
+    #[inline(always)]
+    pub fn is_overtaken(self) -> bool {
+        self.0 & Self::OVERTAKEN != 0
+    }
+
+    #[inline(always)]
+    pub fn log(self) -> usize {
+        (self.0 as u32 >> 26) as usize
+    }
+
+    #[inline]
+    pub fn unpack(self) -> Step {
+        Step {
+            action: Action::ALL[self.action_number() as usize],
+            category: Category::from_number(self.category_number() as u8).unwrap_or(Category::None),
+            cycles: self.cycles() as u32,
+        }
+    }
+}
+
+/// A column holds the entry applied last, the entries from `FIRST` on, and one place that is never
+/// free. The rest aligns them.
+const COLUMN: usize = FIRST + ROWS + 8;
+pub(super) const FIRST: usize = 8;
+/// Later than any time, and with all the bits of any: none is negative.
+pub(super) const FREE: i32 = i32::MAX;
+const END: i32 = FREE - 1;
+
+/// The time of each instruction token, its [`PackedStep`], the time of the WAVE_READY before it,
+/// and a column that takes the step of a WAVE_READY, which means nothing.
+type Cells = [[i32; COLUMN]; 4];
+
+#[repr(align(64))]
+struct Aligned([Cells; LOGS]);
+
+/// Which columns a token is written to, as an offset among the cells.
+pub(super) const INSTRUCTION_COLUMN: u32 = 0;
+pub(super) const READY_COLUMN: u32 = 2 * COLUMN as u32;
+
+pub(super) struct Logs {
+    /// The cell of each log's next instruction token. As wide words, processors would guess that
+    /// each load repeats the last store, which is mostly wrong here and costs much on Zen 3.
+    cursors: [u16; 64],
+    cells: Box<Aligned>,
+}
+
+const fn first_cell(log: usize) -> u16 {
+    (log * 4 * COLUMN + FIRST) as u16
+}
+
+impl Default for Logs {
+    fn default() -> Logs {
+        let empty = std::array::from_fn(|cell| if cell < FIRST + ROWS { FREE } else { END });
+        let mut cursors = [first_cell(CLOSED_LOG) + ROWS as u16; _];
+        (CLOSED_LOG + 1..LOGS).for_each(|log| cursors[log] = first_cell(log));
+        Logs { cursors, cells: Box::new(Aligned([[empty; 4]; _])) }
+    }
+}
+
+impl Logs {
+    /// Returns false if the log is full, or has a WAVE_READY there already.
+    #[inline(always)]
+    pub fn push(&mut self, step: PackedStep, is_ready: bool, time: i32) -> bool {
+        let column = if is_ready { READY_COLUMN } else { INSTRUCTION_COLUMN };
+        // SAFETY: the column and the advance belong together.
+        unsafe { self.writer().push(step, column, (!is_ready).into(), time) }
+    }
+
+    #[inline(always)]
+    pub fn writer(&mut self) -> Writer<'_> {
+        Writer {
+            cursors: &mut self.cursors,
+            cells: self.cells.0.as_flattened_mut().as_flattened_mut(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, log: usize) -> Log<'_> {
+        let [times, steps, ready_times, _] = &mut self.cells.0[log];
+        Log {
+            times,
+            steps,
+            ready_times,
+            cursor: &mut self.cursors[log],
+            first_cell: first_cell(log),
+        }
     }
 
     pub fn clear(&mut self) {
-        (self.length, self.stalls) = (Cursor::ZERO, 0);
+        for number in CLOSED_LOG + 1..LOGS {
+            let mut log = self.get(number);
+            if !log.is_empty() {
+                log.clear();
+            }
+        }
+    }
+}
+
+pub(super) struct Writer<'a> {
+    cursors: &'a mut [u16; 64],
+    cells: &'a mut [i32],
+}
+
+impl Writer<'_> {
+    /// [`Logs::push`] with no branch on the kind of token.
+    ///
+    /// # Safety
+    /// `column` and `advance` are [`INSTRUCTION_COLUMN`] and 1, or [`READY_COLUMN`] and 0.
+    #[inline(always)]
+    pub unsafe fn push(&mut self, step: PackedStep, column: u32, advance: u32, time: i32) -> bool {
+        let cursor = &mut self.cursors[step.log()];
+        let (position, cell) = (u32::from(*cursor), (u32::from(*cursor) + column) as usize);
+        // SAFETY: a cursor stays in its log's first column, since it only moves past a free cell.
+        let cells = unsafe { self.cells.get_unchecked_mut(cell..=cell + COLUMN) };
+        if cells[0] != FREE {
+            return false;
+        }
+        (cells[0], cells[COLUMN], *cursor) = (time, step.0, (position + advance) as u16);
+        true
+    }
+}
+
+pub(super) struct Log<'a> {
+    pub times: &'a mut [i32; COLUMN],
+    pub steps: &'a mut [i32; COLUMN],
+    pub ready_times: &'a mut [i32; COLUMN],
+    cursor: &'a mut u16,
+    first_cell: u16,
+}
+
+impl Log<'_> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        usize::from(*self.cursor - self.first_cell)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0 && self.ready_times[FIRST] == FREE
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, row: usize) -> (i32, PackedStep) {
+        (self.times[FIRST + row], PackedStep(self.steps[FIRST + row]))
+    }
+
+    #[inline(always)]
+    pub fn take_ready(&mut self, row: usize) -> Option<i32> {
+        let time = self.ready_times[FIRST..][..ROWS].get_mut(row)?;
+        Some(std::mem::replace(time, FREE)).filter(|&time| time != FREE)
     }
 
     /// How many entries are no later than `time`.
     #[inline(always)]
     pub fn count_until(&self, time: i64) -> usize {
-        let entries = self.entries.get(..self.len()).unwrap_or_default();
-        entries.iter().rposition(|entry| entry.time <= time).map_or(0, |last| last + 1)
+        let times = &self.times[FIRST..][..self.len()];
+        times.iter().rposition(|&entry| i64::from(entry) <= time).map_or(0, |last| last + 1)
     }
 
-    /// Notes a WAVE_READY before the entry at `position`, unless there is one already.
+    /// Moves each WAVE_READY in front of the entries of a later cycle. That is the next at most.
     #[inline(always)]
-    pub fn try_stall(&mut self, position: usize, time: i64) -> bool {
-        let is_first = self.stall_before(position).is_none();
-        if is_first {
-            self.stalls |= 1 << (position % LOG_ENTRIES);
-            self.stall_times[position % LOG_ENTRIES] = time;
+    pub fn order_ready_tokens(&mut self) {
+        let mut goes_further = false;
+        for cell in FIRST..FIRST + ROWS {
+            let ready_time = self.ready_times[cell + 1];
+            let overtakes = ready_time < self.times[cell];
+            // As arithmetic, since a choice would become a masked store, which is slow on Zen.
+            self.steps[cell] |= i32::from(overtakes) * PackedStep::OVERTAKEN;
+            self.ready_times[cell + 1] |= i32::from(overtakes) * FREE;
+            goes_further |= ready_time < self.times[cell - 1].min(END);
         }
-        is_first
+        self.ready_times[FIRST + ROWS] = END;
+        for cell in (FIRST + 1..FIRST + self.len()).rev().take_while(|_| goes_further) {
+            if self.times[cell - 1] == self.times[cell] {
+                self.steps[cell - 1] |= self.steps[cell] & PackedStep::OVERTAKEN;
+                self.steps[cell] &= !PackedStep::OVERTAKEN;
+            }
+        }
+    }
+
+    /// Counts times from `cycles` later. No entry may be much older than that.
+    pub fn rebase(&mut self, cycles: i64) {
+        for column in [&mut *self.times, &mut *self.ready_times] {
+            let times = column[FIRST..][..ROWS].iter_mut().filter(|time| **time != FREE);
+            times.for_each(|time| *time = (i64::from(*time) - cycles) as i32);
+        }
     }
 
     #[inline(always)]
-    pub fn stall_before(&self, position: usize) -> Option<i64> {
-        (position < LOG_ENTRIES && self.stalls >> position & 1 == 1)
-            .then(|| self.stall_times[position])
+    pub fn clear(&mut self) {
+        self.times[FIRST..][..ROWS].fill(FREE);
+        self.ready_times[FIRST..][..ROWS].fill(FREE);
+        *self.cursor = self.first_cell;
     }
 
-    pub fn step(&self, position: usize) -> Step {
-        let head = self.entries[position].head;
-        let category = Category::from_number(head as u8).unwrap_or(Category::None);
-        Step { action: self.actions[position], category, cycles: (head >> 32) as u32 }
-    }
-
-    /// The entries whose action has `flag` set, as bits. Those past the length may be either.
+    /// Removes the first `count` entries, with the WAVE_READYs before them.
     #[inline(always)]
-    pub fn flagged(&self, flag: u8) -> u64 {
-        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        // Multiplying by this gathers the low bits of eight bytes in the top one.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        self.actions.as_chunks::<8>().0.iter().rev().fold(0, |bits, actions| {
-            let flags = u64::from_le_bytes(actions.map(|action| action as u8)) >> flag.ilog2();
-            bits << 8 | (flags & LOW_BITS).wrapping_mul(GATHER) >> 56
-        })
-    }
-
-    /// Removes the first `count` entries, and the WAVE_READYs before and just after them.
-    #[inline]
     pub fn remove_front(&mut self, count: usize) {
-        for (new, old) in (count..self.len()).enumerate() {
-            (self.actions[new], self.entries[new]) = (self.actions[old], self.entries[old]);
-            self.stall_times[new + 1] = self.stall_times[(old + 1) % LOG_ENTRIES];
+        let last = FIRST + count - 1;
+        let applied_last = (self.times[last], self.steps[last]);
+        // Whole vectors first: loading one just after a part of it was stored would stall.
+        free_front(self.times, count);
+        free_front(self.ready_times, count);
+        (self.times[FIRST - 1], self.steps[FIRST - 1]) = applied_last;
+        for (new, old) in (FIRST..).zip(FIRST + count..FIRST + ROWS.min(self.len() + 1)) {
+            self.steps[new] = self.steps[old];
+            self.times[new] = std::mem::replace(&mut self.times[old], FREE);
+            self.ready_times[new] = std::mem::replace(&mut self.ready_times[old], FREE);
         }
-        self.length.set(self.len() - count);
-        self.stalls = self.stalls.unbounded_shr(count as u32) & !1;
+        *self.cursor -= count as u16;
     }
+}
+
+/// Frees the first `count` entries, in the same few vector steps for any `count`.
+#[inline(always)]
+fn free_front(column: &mut [i32; COLUMN], count: usize) {
+    static MASKS: [[i32; ROWS]; 2] = [[FREE; ROWS], [0; ROWS]];
+    let masks = &MASKS.as_flattened()[ROWS - count..][..ROWS];
+    column[FIRST..].iter_mut().zip(masks).for_each(|(cell, &mask)| *cell |= mask);
 }

@@ -15,15 +15,16 @@ use rustc_hash::FxHashMap;
 
 use super::Delivery;
 use super::body::TooLarge;
+use super::columns::each_bit;
 use crate::cpu::short_cuts;
 use crate::tokens::rdna_reader::{RdnaReader, Stamp, ready_is_early};
 use crate::tokens::{Field, Kind, Token};
 use crate::{EventKind, Family, OtherSimd, Pc, Place, RealTime, ShaderData, Timing, Warning};
-use lanes::{Lanes, Steps};
+use lanes::Steps;
 use lifecycle::Cluster;
-use log::Entry;
+use log::{OTHER_SIMD_LOG, PackedStep, SLOTS};
 use opcodes::{Action, Settings};
-use slots::{OTHER_SIMD_LOG, SLOTS, Slots};
+use slots::Slots;
 
 /// Memory that outlives a trace.
 #[derive(Default)]
@@ -34,8 +35,8 @@ pub(crate) struct Tables {
 
 pub(crate) fn decode<'a>(trace: &'a [u8], tables: &'a mut Tables, out: Delivery<'a>) {
     let Tables { slots, steps } = tables;
-    slots.reset();
     let (family, later_timing) = (out.header.family, out.options.timing == Timing::V0_2);
+    slots.reset(ready_is_early(family));
     let mut decoder = RdnaDecoder {
         reader: RdnaReader::new(trace, family),
         slots,
@@ -159,10 +160,8 @@ impl RdnaDecoder<'_> {
             Kind::Inst | Kind::Valu | Kind::ImmedOne => {
                 self.log(token, 1 << token.get(Field::Slot))?
             }
-            Kind::ImmedMask => self.log(token, token.get(Field::Mask) as u32)?,
-            Kind::WaveReady => {
-                self.slots.stall(token.get(Field::Mask) as u32, token.time, !self.in_tail)?
-            }
+            Kind::ImmedMask => self.log(token, token.get(Field::Mask))?,
+            Kind::WaveReady => self.log_ready(token)?,
             Kind::NewPc => self.new_pc(token)?,
             Kind::Reg | Kind::RegInit | Kind::Event => _ = self.out.follow_registers(token),
             Kind::ShaderData | Kind::ShaderDataShort => self.shader_data(token),
@@ -177,24 +176,48 @@ impl RdnaDecoder<'_> {
         Ok(())
     }
 
-    /// Logs an instruction token for each of `slots`, which is a set of bits.
-    fn log(&mut self, token: &Token, slots: u32) -> Result<(), TooLarge> {
-        let row = Lanes::of(self.settings.family).row(token.word);
-        let action = self.steps.actions[row];
-        let entry = Entry { head: self.steps.heads[row], time: token.time };
-        if action != Action::OtherSimd {
-            return self.slots.log(slots, action, entry);
+    /// Sees to it that the logs can take tokens of `time`.
+    #[inline]
+    fn prepare_logs(&mut self, time: i64) -> Result<(), TooLarge> {
+        if self.slots.can_log(time) {
+            return Ok(());
         }
-        if self.slots.logs[OTHER_SIMD_LOG].push(action, entry) {
+        self.flush_other_simd();
+        self.slots.rebase(time)
+    }
+
+    /// Logs an instruction token for each of `slots`, which is a set of bits.
+    fn log(&mut self, token: &Token, slots: u64) -> Result<(), TooLarge> {
+        self.prepare_logs(token.time)?;
+        let step = self.settings.step_of(token.layout, token.word);
+        if step.action != Action::OtherSimd {
+            return self.slots.log(slots, step, token.time);
+        }
+        let (step, time) = (PackedStep::new(step, OTHER_SIMD_LOG), token.time - self.slots.base);
+        while !self.slots.logs.push(step, false, time as i32) {
             self.flush_other_simd();
         }
         Ok(())
     }
 
+    fn log_ready(&mut self, token: &Token) -> Result<(), TooLarge> {
+        let slots = token.get(Field::Mask);
+        if !self.in_tail {
+            self.prepare_logs(token.time)?;
+            return self.slots.log_ready(slots, token.time);
+        }
+        // In the tail it overtakes nothing but the tokens that were held with it.
+        for slot in each_bit(slots) {
+            self.slots.stack(slot)?.last_mut().into_iter().for_each(|wave| wave.stall(token.time));
+        }
+        Ok(())
+    }
+
     fn flush_other_simd(&mut self) {
-        let log = &mut self.slots.logs[OTHER_SIMD_LOG];
-        for position in 0..log.len() {
-            let (time, step) = (log.entries[position].time, log.step(position));
+        let mut log = self.slots.logs.get(OTHER_SIMD_LOG);
+        for row in 0..log.len() {
+            let (time, step) = log.entry(row);
+            let (time, step) = (self.slots.base + i64::from(time), step.unpack());
             self.out.other_simd(OtherSimd::new(
                 time,
                 step.cycles as u16,

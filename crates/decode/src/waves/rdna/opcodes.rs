@@ -3,6 +3,8 @@
 use crate::Category::{self, *};
 use crate::Family::{self, *};
 use crate::Instruction;
+use crate::tokens::layout::Layout;
+use crate::tokens::{Field, Kind};
 
 /// What an instruction token does to its wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +15,8 @@ pub(crate) enum Action {
     /// An INST token: an instruction issues.
     Issue,
     /// An instruction that needs no unit ends.
-    Immediate = Action::WAIT_FLAG,
-    Barrier = Action::UNCOMMON_FLAG,
+    Immediate,
+    Barrier,
     ComputedJump,
     /// An opcode that leaves no record.
     Unrecorded,
@@ -29,10 +31,13 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// A bit that only `Immediate` has.
-    pub const WAIT_FLAG: u8 = 0x10;
-    /// A bit that all actions from `Barrier` on have.
-    pub const UNCOMMON_FLAG: u8 = 0x20;
+    /// In the order of their numbers.
+    #[rustfmt::skip]
+    pub const ALL: [Action; 11] = {
+        use Action::*;
+        [Vector, Issue, Immediate, Barrier, ComputedJump, Unrecorded, Trap, TrapReturn, Replay,
+         ScaleLoad, OtherSimd]
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +87,17 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// The step of the instruction token that starts `word`.
+    #[inline]
+    pub fn step_of(&self, layout: &Layout, word: u64) -> Step {
+        let step = match layout.kind {
+            Kind::Inst => self.step(layout.field(Field::Opcode).of(word) as u32),
+            Kind::Valu => Step::VECTOR,
+            _ => Step::IMMEDIATE,
+        };
+        if layout.field(Field::Wave64).of(word) == 1 { step.for_wave64() } else { step }
+    }
+
     pub fn step(&self, opcode: u32) -> Step {
         // The vendor keeps cycles in 16 bits.
         let step = |action, (category, cycles)| Step::new(action, (category, cycles & 0xffff));

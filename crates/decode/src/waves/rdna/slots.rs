@@ -1,96 +1,127 @@
 //! The wave slots of the traced SIMD: their waves, and the logs of tokens on the way to them.
 
-use super::common_steps::Scratch;
-use super::log::{Entry, LOG_ENTRIES, Log};
-use super::opcodes::Action;
+use super::log::{FIRST_SLOT_LOG, FREE, Logs, OTHER_SIMD_LOG, PackedStep, SLOTS};
+use super::opcodes::Step;
 use super::wave::Wave;
+use crate::cpu::with_best_instructions;
 use crate::waves::body::TooLarge;
-use crate::waves::boxed_array;
+use crate::waves::columns::{Columns, ROWS, each_bit};
 
-pub(super) const SLOTS: usize = 32;
-/// Logs past the slots' take the tokens that concern no wave, so that those need no branch.
-pub(super) const LOGS: usize = 2 * SLOTS;
-/// It has every bit of a log's number set.
-pub(super) const OTHER_SIMD_LOG: usize = LOGS - 1;
+/// Logs count time from a base, which is moved before it gets further back than this.
+const OLDEST_BASE: i64 = 1 << 29;
+/// Keeps the time of a WAVE_READY, which may lag the clock, from falling before the base.
+const MARGIN: i64 = 2;
 
+#[derive(Default)]
 pub(super) struct Slots {
-    pub logs: Box<[Log; LOGS]>,
-    scratch: Scratch,
+    pub logs: Logs,
+    pub base: i64,
+    /// Whether a WAVE_READY goes ahead of the entries with a later time.
+    reorders: bool,
+    columns: Columns,
     /// A wave whose end was lost stays under the ones that follow it.
     stacks: [Vec<Wave>; SLOTS],
     /// Waves that ended before the address of their last jump came.
     ended: [Option<Box<Wave>>; SLOTS],
 }
 
-impl Default for Slots {
-    fn default() -> Slots {
-        Slots {
-            logs: boxed_array(|| Log::EMPTY),
-            scratch: [0; _],
-            stacks: Default::default(),
-            ended: Default::default(),
-        }
-    }
-}
-
-fn each_slot(mut slots: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let slot = (slots != 0).then(|| slots.trailing_zeros() as usize);
-        slots &= slots.wrapping_sub(1);
-        slot
-    })
-}
-
 impl Slots {
-    pub fn reset(&mut self) {
-        self.logs.iter_mut().for_each(Log::clear);
+    pub fn reset(&mut self, reorders: bool) {
+        self.logs.clear();
         self.drain().for_each(drop);
+        (self.base, self.reorders) = (-MARGIN, reorders);
+    }
+
+    #[inline]
+    pub fn can_log(&self, time: i64) -> bool {
+        time - self.base < OLDEST_BASE
+    }
+
+    /// Counts from `time` on. The log of the other SIMD must be empty.
+    #[cold]
+    pub fn rebase(&mut self, time: i64) -> Result<(), TooLarge> {
+        debug_assert!(self.logs.get(OTHER_SIMD_LOG).is_empty());
+        for slot in 0..SLOTS {
+            self.settle(slot, time - 1)?;
+            self.logs.get(FIRST_SLOT_LOG + slot).rebase(time - MARGIN - self.base);
+        }
+        self.base = time - MARGIN;
+        Ok(())
     }
 
     /// Logs an instruction token for each of `slots`, which is a set of bits.
-    pub fn log(&mut self, slots: u32, action: Action, entry: Entry) -> Result<(), TooLarge> {
-        for slot in each_slot(slots) {
-            if self.logs[slot].push(action, entry) {
+    pub fn log(&mut self, slots: u64, step: Step, time: i64) -> Result<(), TooLarge> {
+        for slot in each_bit(slots) {
+            let step = PackedStep::new(step, FIRST_SLOT_LOG + slot);
+            while !self.logs.push(step, false, (time - self.base) as i32) {
                 self.make_room(slot)?;
             }
         }
         Ok(())
     }
 
-    /// Logs a WAVE_READY. One that `may_overtake` goes ahead of the entries with a later time.
-    pub fn stall(&mut self, slots: u32, time: i64, may_overtake: bool) -> Result<(), TooLarge> {
-        for slot in each_slot(slots) {
-            let log = &mut self.logs[slot];
-            let position = if may_overtake { log.count_until(time) } else { log.len() };
-            if !log.try_stall(position, time) {
-                self.apply(slot, position)?;
-                self.logs[slot].try_stall(0, time);
+    /// Logs a WAVE_READY.
+    pub fn log_ready(&mut self, slots: u64, time: i64) -> Result<(), TooLarge> {
+        for slot in each_bit(slots) {
+            let step = PackedStep::new(Step::VECTOR, FIRST_SLOT_LOG + slot);
+            while !self.logs.push(step, true, (time - self.base) as i32) {
+                match self.logs.get(FIRST_SLOT_LOG + slot).len() {
+                    ROWS => self.make_room(slot)?,
+                    _ => self.settle(slot, time)?,
+                }
             }
         }
         Ok(())
     }
 
-    /// Applies a full log, except for its latest cycle, which a WAVE_READY may still overtake.
+    /// Applies a full log, except for its latest cycle if a WAVE_READY may still overtake that.
     #[inline]
     pub fn make_room(&mut self, slot: usize) -> Result<(), TooLarge> {
-        let log = &self.logs[slot];
-        let settled = log.count_until(log.entries[LOG_ENTRIES - 1].time - 1);
-        self.apply(slot, if settled == 0 { LOG_ENTRIES } else { settled })
+        let log = self.logs.get(FIRST_SLOT_LOG + slot);
+        let settled = log.count_until(i64::from(log.entry(ROWS - 1).0) - 1);
+        self.apply(slot, if settled == 0 || !self.reorders { ROWS } else { settled })
     }
 
-    #[inline]
+    /// Applies the entries up to `time`, and the WAVE_READY just after them.
+    fn settle(&mut self, slot: usize, time: i64) -> Result<(), TooLarge> {
+        let log = self.logs.get(FIRST_SLOT_LOG + slot);
+        if log.is_empty() {
+            return Ok(());
+        }
+        let count = log.count_until(time - self.base);
+        self.apply(slot, count)?;
+        let ready_time = self.logs.get(FIRST_SLOT_LOG + slot).take_ready(0);
+        if let (Some(wave), Some(time)) = (self.stacks[slot].last_mut(), ready_time) {
+            wave.stall(self.base + i64::from(time));
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, slot: usize, count: usize) -> Result<(), TooLarge> {
-        let log = &mut self.logs[slot];
-        let wave = self.stacks.get_mut(slot).and_then(|stack| stack.last_mut());
-        let result = wave.map_or(Ok(()), |wave| wave.apply_log(log, count, &mut self.scratch));
-        log.remove_front(count);
-        result
+        with_best_instructions!(|cpu| {
+            let mut log = self.logs.get(FIRST_SLOT_LOG + slot);
+            if self.reorders {
+                log.order_ready_tokens();
+            }
+            let result = match self.stacks[slot].last_mut() {
+                Some(wave) => wave.apply_log(&mut log, self.base, count, &mut self.columns, cpu),
+                None => Ok(()),
+            };
+            log.remove_front(count);
+            result
+        })
     }
 
     /// The slot's waves, the current one last, with every logged token applied.
     pub fn stack(&mut self, slot: usize) -> Result<&mut Vec<Wave>, TooLarge> {
-        self.apply(slot, self.logs[slot].len())?;
+        self.settle(slot, self.base + i64::from(FREE))?;
         Ok(&mut self.stacks[slot])
+    }
+
+    /// The slot's current wave, without the tokens that are still logged.
+    #[inline]
+    pub fn lagging_wave(&mut self, slot: usize) -> Option<&mut Wave> {
+        self.stacks[slot].last_mut()
     }
 
     pub fn ended(&mut self, slot: usize) -> &mut Option<Box<Wave>> {

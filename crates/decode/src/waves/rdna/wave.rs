@@ -1,18 +1,19 @@
 //! One wave in flight on gfx10 or later.
 
-use super::common_steps::Scratch;
-use super::log::Log;
+use super::common_steps::{self, Entry};
+use super::log::{FIRST, Log};
 use super::opcodes::{Action, Settings, Step};
-use crate::cpu::{short_cuts, with_best_instructions};
+use crate::cpu::{Cpu, short_cuts};
 use crate::waves::WaveBody;
 use crate::waves::body::TooLarge;
+use crate::waves::columns::{Columns, Repeats};
 use crate::{Category, Family, Instruction, Pc, State, StateSpan};
 
 pub(super) struct Wave {
     pub body: WaveBody,
     state: State,
     /// The time up to which the timeline is written.
-    pub mark: i64,
+    mark: i64,
     /// Whether it is in a trap handler or switched out.
     hidden: bool,
     /// Whether traps and context switches become instructions, as in the only decoder for MI400.
@@ -45,37 +46,57 @@ impl Wave {
         }
     }
 
-    /// Applies the first `count` entries of a log, with the stalls before and just after them.
+    /// Applies the first `count` entries of a log, whose times count from `base`.
+    #[inline(always)]
     pub fn apply_log(
         &mut self,
-        log: &Log,
+        log: &mut Log<'_>,
+        base: i64,
         count: usize,
-        scratch: &mut Scratch,
+        columns: &mut Columns,
+        cpu: Cpu,
     ) -> Result<(), TooLarge> {
         // One more for the end of a barrier that was open before, or of the program.
         self.body.reserve(count + 2)?;
-        let mut position = 0;
-        loop {
-            if position < count && short_cuts() && self.is_plain(log, position) {
-                position =
-                    with_best_instructions!(self.apply_common(log, position, count, scratch));
-            }
-            if let Some(time) = log.stall_before(position) {
-                self.stall(time);
-            }
-            if position == count {
-                return Ok(());
-            }
-            self.apply(log.entries[position].time, log.step(position));
-            position += 1;
+        let mut uncommon = u64::MAX;
+        if count > 2 && short_cuts() {
+            common_steps::work_out(log, columns);
+            uncommon = columns.special_rows(cpu);
         }
+        let mut row = 0;
+        while row < count {
+            let end = count.min(row + (uncommon >> row).trailing_zeros() as usize);
+            if end > row && self.is_plain(log, base, row) {
+                let since = (self.mark - base) as i32;
+                columns.append_instructions(&mut self.body, base, row..end, cpu);
+                columns.append_timeline(&mut self.body, since, row..end, Repeats::Merged, cpu);
+                (self.mark, row) = (base + i64::from(columns.pause_ends[end - 1]), end);
+            } else {
+                self.apply_entry(log, base, row);
+                row += 1;
+            }
+        }
+        Ok(())
     }
 
-    /// Whether no mode changes the rules for the entries from `position` on.
-    fn is_plain(&self, log: &Log, position: usize) -> bool {
-        let first_time = log.stall_before(position).unwrap_or(log.entries[position].time);
+    /// Whether no mode changes the rules from `row` on, and the entry before it left the wave as a
+    /// common one does.
+    #[inline(always)]
+    fn is_plain(&self, log: &Log<'_>, base: i64, row: usize) -> bool {
+        let Entry { mark, end, .. } = Entry::at(log, FIRST + row - 1);
         let has_mode = self.hidden || self.in_barrier || self.scale_loaded;
-        self.state == State::Exec && !has_mode && self.ready_after < first_time
+        let first_time = log.ready_times[FIRST + row].min(log.times[FIRST + row] - 1);
+        (self.state == State::Exec && !has_mode && self.ready_after < base + i64::from(first_time))
+            && self.mark == base + i64::from(mark)
+            && self.body.instructions.last().is_some_and(|last| last.end() == base + i64::from(end))
+    }
+
+    #[inline(never)]
+    fn apply_entry(&mut self, log: &mut Log<'_>, base: i64, row: usize) {
+        let (time, step) = log.entry(row);
+        let ready_times = [log.take_ready(row), step.is_overtaken().then_some(time - 1)];
+        ready_times.into_iter().flatten().for_each(|time| self.stall(base + i64::from(time)));
+        self.apply(base + i64::from(time), step.unpack());
     }
 
     pub fn stall(&mut self, time: i64) {
@@ -85,7 +106,7 @@ impl Wave {
         }
     }
 
-    pub fn apply(&mut self, time: i64, step: Step) {
+    fn apply(&mut self, time: i64, step: Step) {
         self.leave_barrier(time);
         match step.action {
             Action::OtherSimd => {}
@@ -179,7 +200,8 @@ impl Wave {
 
     /// Takes back the memory instruction that will issue again, and the waits after it.
     fn replay(&mut self) {
-        let WaveBody { instructions, timeline, begin, end, .. } = &mut self.body;
+        let WaveBody { instructions, timeline, begin, end, stitching, .. } = &mut self.body;
+        stitching.undo(instructions);
         while instructions.pop_if(|last| last.is(Category::Immed)).is_some() {}
         if let Some(last) = instructions.last() {
             let cut = last.time - 1;

@@ -228,6 +228,7 @@ impl Wave {
             self.message_time = removed.time;
         }
         let Some(original_op) = ops::replayed_by(op) else { return Ok(()) };
+        self.body.stitching.undo(instructions);
         let original = std::mem::replace(&mut self.latest[usize::from(original_op)], NO_POSITION);
         if (original as usize) + 1 < index {
             let original = &mut instructions[original as usize];
