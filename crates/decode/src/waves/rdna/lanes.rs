@@ -77,7 +77,9 @@ impl Steps {
 
 /// All that a token's first byte says, a column for each fact so that the byte indexes it as it is.
 pub(super) struct Lanes {
-    pub length_bits: [u8; 256],
+    /// Four bits for each first four bits of a common token: its length in units of four bits.
+    lengths: u64,
+    is_common: [bool; 256],
     /// For each 12 bits, the tokens at their front that only move the clock: their length in bits,
     /// and the cycles that they add.
     fillers: [[u8; 2]; 1 << Self::FILLER_BITS],
@@ -130,12 +132,20 @@ impl Lanes {
     /// Whether the hot loop may log a token that starts with `byte`.
     #[inline(always)]
     pub fn is_common(&self, byte: u8) -> bool {
-        self.length_bits[usize::from(byte)] != 0
+        self.is_common[usize::from(byte)]
+    }
+
+    /// The length of the common token that starts `word`. Each token waits for the length of the
+    /// one before, and a table in a register answers sooner than one in memory.
+    #[inline(always)]
+    pub fn length_bits(&self, word: u64) -> u32 {
+        (self.lengths << 2).wrapping_shr(4_u32.wrapping_mul(word as u32)) as u32 & 0b11100
     }
 
     const fn new(family: Family) -> Lanes {
         let mut lanes = Lanes {
-            length_bits: [0; 256],
+            lengths: 0,
+            is_common: [false; 256],
             fillers: [[0; 2]; _],
             deltas: [0; 256],
             high_delta_masks: [0; 256],
@@ -181,7 +191,9 @@ impl Lanes {
         let high_delta_mask = (delta.mask() << delta.low >> 8) as u8;
         let has_simple_delta =
             high_delta_mask == 0 || matches!(family, Family::Mi400) && delta.low == 7;
-        if !has_simple_delta || layout.length_bits > Self::LONGEST_BITS {
+        let (length, shift) = (layout.length_bits as u64 / 4, byte % 16 * 4);
+        let is_as_long = self.lengths >> shift & 15 == 0 || self.lengths >> shift & 15 == length;
+        if !has_simple_delta || layout.length_bits > Self::LONGEST_BITS || !is_as_long {
             return;
         }
         (self.deltas[byte], self.high_delta_masks[byte]) =
@@ -203,7 +215,7 @@ impl Lanes {
             kind if super::is_passive(kind) => [Steps::FILLER, Steps::CLOSED],
             _ => return,
         };
-        self.length_bits[byte] = layout.length_bits;
+        (self.is_common[byte], self.lengths) = (true, self.lengths | length << shift);
     }
 
     /// Instruction tokens share a page if their first bytes differ only in time.

@@ -77,7 +77,8 @@ impl RdnaDecoder<'_> {
         let mut clock = (clock - self.slots.base) as i32;
         // Both tokens of a window start before the tail.
         let end = self.reader.tail_start().saturating_sub(32);
-        let mut byte = self.reader.next_bits() as u8 as usize;
+        // What is left of the last window: enough to go on with while the next one loads.
+        let mut rest = self.reader.next_bits() as u64;
         let refusing_log = 'windows: loop {
             if bit_offset >= end {
                 break CLOSED_LOG;
@@ -87,12 +88,12 @@ impl RdnaDecoder<'_> {
                 unsafe { trace.as_ptr().add(bit_offset / 8).cast::<u64>().read_unaligned() };
             let mut window = u64::from_le(window) >> (bit_offset % 8);
             if FILLERS {
-                let [bits, cycles] = lanes.fillers(window);
+                let [bits, cycles] = lanes.fillers(rest);
                 (bit_offset, clock) = (bit_offset + usize::from(bits), clock + i32::from(cycles));
-                window >>= bits;
-                byte = window as u8 as usize;
+                (window, rest) = (window >> bits, rest >> bits);
             }
             for _ in 0..if FILLERS { 1 } else { 2 } {
+                let byte = rest as u8 as usize;
                 let mut step = steps.of(lanes, pages, byte, window);
                 let mut time = clock + lanes.deltas[byte];
                 let mut next_recency = recency;
@@ -113,12 +114,10 @@ impl RdnaDecoder<'_> {
                 {
                     break 'windows step.log();
                 }
-                let length = lanes.length_bits[byte];
-                (clock, recency, bit_offset) =
-                    (time, next_recency, bit_offset + usize::from(length));
+                let length = lanes.length_bits(rest);
+                (clock, recency, bit_offset) = (time, next_recency, bit_offset + length as usize);
                 window >>= length;
-                // Taken from the window in hand, so the next look-up does not wait for a new load.
-                byte = window as u8 as usize;
+                rest = window;
             }
         };
         (self.reader.bit_offset, self.reader.recency) = (bit_offset, recency);
