@@ -91,27 +91,3 @@ pub(crate) fn short_cuts() -> bool {
     }
     true
 }
-
-/// The length or end of a small list that one of many interleaved streams appends to.
-///
-/// Processors guess that a wide load repeats the last store to it, which is mostly wrong when the
-/// streams take turns at random; on Zen 3 a byte halves the cost. Its odd place in the type keeps
-/// the compiler from loading a whole word around it, which would stall on the byte's store.
-#[derive(Clone, Copy)]
-#[repr(C, align(2))]
-pub(crate) struct Cursor(u8, u8);
-
-impl Cursor {
-    pub const ZERO: Cursor = Cursor(0, 0);
-
-    #[inline(always)]
-    pub fn get(&self) -> usize {
-        self.1.into()
-    }
-
-    /// Keeps the low byte of `position`.
-    #[inline(always)]
-    pub fn set(&mut self, position: usize) {
-        self.1 = position as u8;
-    }
-}

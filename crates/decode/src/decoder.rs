@@ -57,7 +57,7 @@ pub struct Options {
 pub struct Decoder {
     options: Options,
     buffers: Buffers,
-    gfx9_tables: Option<gfx9::Tables>,
+    gfx9_tables: Option<Box<gfx9::Slots>>,
     rdna_tables: Option<Box<rdna::Tables>>,
     bytes_read: Arc<AtomicU64>,
 }

@@ -71,7 +71,7 @@ impl Default for Columns {
 
 /// The rows whose value is negative, as bits.
 #[inline(always)]
-fn negative_rows(column: &[i32; ROWS], cpu: Cpu) -> u64 {
+pub(super) fn negative_rows(column: &[i32; ROWS], cpu: Cpu) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if cpu.is_recent() {
         // SAFETY: the processor has AVX2.

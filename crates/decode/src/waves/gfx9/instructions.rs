@@ -1,60 +1,63 @@
 //! The hot loop of gfx9: ISSUE and INST tokens, a block at a time.
 
-use super::block::{Room, Window};
-use super::key::{Epoch, Key};
-use super::ops::{Effect, Effects};
-use super::slot::Slot;
-use super::wave::Fault;
-use super::{Gfx9Decoder, slot_index};
+use super::Gfx9Decoder;
+use super::block::{Block, Room, Window};
+use super::epoch::{DELTA_SHIFT, Epoch, WORD_SHIFT};
+use super::log::{Logs, log_of_inst};
+use super::slots::slot_index;
+use super::wave::Orphan;
 use crate::cpu::with_best_instructions;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{INST, ISSUE};
+use crate::tokens::gfx9::{INST, ISSUE, SLOTS};
 use crate::waves::body::TooLarge;
+use crate::waves::columns::each_bit;
 use crate::{Launch, Pc, Place};
 
-/// Queues the codes of an ISSUE, and adds the slots that want tidying to `untidy`.
-#[inline(always)]
-fn queue_codes(slots: &mut [Slot; 64], word: u64, key: Key, untidy: &mut u64) {
-    let simd = ISSUE.field(Field::Simd).of(word);
-    let mut codes = ISSUE.field(Field::Codes).of(word) as u32;
-    while codes != 0 {
-        let shift = codes.trailing_zeros() & !1;
-        let index = slot_index(simd, u64::from(shift / 2));
-        if slots[index].push(key.plus(codes >> shift & 3)) {
-            std::hint::cold_path();
-            *untidy |= 1 << index;
-        }
-        codes &= !3 << shift;
-    }
+/// A block with the place and the time of its start.
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    block: Block<'a>,
+    place: i32,
+    time: i32,
 }
 
-#[inline(always)]
-fn slot_of_inst(word: u64) -> usize {
-    const { INST.field(Field::Slot).and(INST.field(Field::Simd)) }.of(word) as usize
-}
-
-/// Follows INSTs for as long as they can take the short cuts, and returns the rest.
-#[inline(always)]
-fn resolve_at_once<'a>(
-    slots: &mut [Slot; 64],
-    window: Window<'_>,
-    epoch: Epoch,
-    start: Key,
-    effects: &Effects,
-    mut insts: &'a [u32],
-) -> &'a [u32] {
-    while let [found, rest @ ..] = insts {
-        let word = window.token(*found);
-        if !slots[slot_of_inst(word)].resolve_at_once(
-            epoch,
-            start.plus(*found),
-            Effect::of(effects, word),
-        ) {
-            break;
-        }
-        insts = rest;
+impl Placed<'_> {
+    /// The bits, the place and the time of the token at a word.
+    #[inline(always)]
+    fn token(&self, word: u8) -> (u64, i32, i32) {
+        let time = self.time + (i32::from(self.block.deltas[usize::from(word)]) << DELTA_SHIFT);
+        (self.block.window.token(word), self.place + (i32::from(word) << WORD_SHIFT), time)
     }
-    insts
+
+    /// Logs ISSUEs up to one that needs the full rules. Returns the rest, and its codes that do.
+    #[inline(always)]
+    fn log_issues<'a>(self, logs: &mut Logs, mut issues: &'a [u8]) -> (&'a [u8], u32) {
+        while let [word, rest @ ..] = issues {
+            let (bits, place, time) = self.token(*word);
+            let (simd, codes) =
+                (ISSUE.field(Field::Simd).of(bits), ISSUE.field(Field::Codes).of(bits));
+            match logs.push(simd as usize, codes as u32, place, time) {
+                0 => issues = rest,
+                left => return (issues, left),
+            }
+        }
+        (issues, 0)
+    }
+
+    /// Follows INSTs up to one that needs the full rules, and returns the rest.
+    #[inline(always)]
+    fn resolve_insts<'a>(self, logs: &mut Logs, phase: &mut u8, mut insts: &'a [u8]) -> &'a [u8] {
+        let mut local_phase = *phase;
+        while let [word, rest @ ..] = insts {
+            let (bits, place, time) = self.token(*word);
+            if !logs.resolve(bits, place, time, &mut local_phase) {
+                break;
+            }
+            insts = rest;
+        }
+        *phase = local_phase;
+        insts
+    }
 }
 
 impl Gfx9Decoder<'_> {
@@ -62,104 +65,100 @@ impl Gfx9Decoder<'_> {
     #[inline(always)]
     pub(super) fn read_blocks(&mut self, room: &mut Room) -> Result<(), TooLarge> {
         while let Some(window) = Window::at(self.reader.trace, self.reader.byte_offset) {
-            let (start, block) = (self.key_at(self.reader.byte_offset)?, window.read(room));
-            let slots = &mut *self.slots;
-            let untidy = with_best_instructions!({
-                let mut untidy = 0;
-                for &found in block.issues {
-                    queue_codes(slots, window.token(found), start.plus(found), &mut untidy);
+            let (epoch, reader) = (self.slots.epoch, &mut self.reader);
+            let (Some(place), Some(time)) =
+                (epoch.place(reader.byte_offset), epoch.time(reader.clock))
+            else {
+                self.begin_epoch()?;
+                continue;
+            };
+            let block = window.read(room);
+            self.follow_block(Placed { block, place, time })?;
+            for slot in each_bit(with_best_instructions!(|cpu| self.slots.logs.untidy(cpu))) {
+                if let Some(wave) = self.slots.tidy(slot)? {
+                    self.out.stitch_early(&mut wave.body);
                 }
-                untidy
-            });
-            self.follow_insts(window, start, block.insts)?;
-            self.tidy(untidy)?;
-            let end = start.plus(block.length);
-            (self.reader.byte_offset, self.reader.clock) =
-                (self.epoch.byte_offset(end), self.epoch.time(end));
-        }
-        Ok(())
-    }
-
-    /// The key of a token at the present clock. Begins a new epoch if the old one is too far back.
-    #[inline(always)]
-    pub(super) fn key_at(&mut self, byte_offset: usize) -> Result<Key, TooLarge> {
-        if byte_offset - self.epoch.byte_offset > Epoch::BYTES {
-            self.begin_epoch(byte_offset)?;
-        }
-        Ok(self.epoch.key(byte_offset, self.reader.clock))
-    }
-
-    #[cold]
-    pub(super) fn begin_epoch(&mut self, byte_offset: usize) -> Result<(), TooLarge> {
-        self.each_wave(|_| {})?;
-        self.epoch = Epoch { byte_offset, clock: self.reader.clock };
-        self.out.report_progress(byte_offset, 1 << 20);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn follow_insts(
-        &mut self,
-        window: Window<'_>,
-        start: Key,
-        mut insts: &[u32],
-    ) -> Result<(), TooLarge> {
-        loop {
-            let (slots, epoch, effects) = (&mut *self.slots, self.epoch, Effect::table(self.phase));
-            let unusual = with_best_instructions!(resolve_at_once(
-                slots, window, epoch, start, effects, insts
-            ));
-            let [found, rest @ ..] = unusual else { return Ok(()) };
-            self.resolve(window.token(*found), start.plus(*found))?;
-            insts = rest;
-        }
-    }
-
-    #[inline(always)]
-    fn tidy(&mut self, mut untidy: u64) -> Result<(), TooLarge> {
-        while untidy != 0 {
-            self.slots[untidy.trailing_zeros() as usize].tidy(self.epoch)?;
-            untidy &= untidy - 1;
-        }
-        Ok(())
-    }
-
-    /// Follows an ISSUE outside a block.
-    pub(super) fn issue(&mut self, word: u64, key: Key) -> Result<(), TooLarge> {
-        let mut untidy = 0;
-        queue_codes(self.slots, word, key, &mut untidy);
-        self.tidy(untidy)
-    }
-
-    /// Follows any INST.
-    #[inline(always)]
-    pub(super) fn resolve(&mut self, word: u64, key: Key) -> Result<(), TooLarge> {
-        let effect = Effect::of(Effect::table(self.phase), word);
-        let result =
-            self.slots[slot_of_inst(word)].resolve(self.epoch, key, effect, &mut self.phase);
-        result.or_else(|fault| self.recover(fault, word, key))
-    }
-
-    #[cold]
-    fn recover(&mut self, fault: Fault, word: u64, key: Key) -> Result<(), TooLarge> {
-        let [simd, slot] = [Field::Simd, Field::Slot].map(|field| INST.field(field).of(word) as u8);
-        let (byte_offset, time) = (self.epoch.byte_offset(key), self.epoch.time(key));
-        match fault {
-            Fault::TooLarge => return Err(TooLarge),
-            Fault::Orphan => {
-                self.report_damage(byte_offset, "an instruction token that belongs to no issue")
             }
+            self.reader.byte_offset += block.bytes;
+            self.reader.clock += block.cycles;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn begin_epoch(&mut self) -> Result<(), TooLarge> {
+        self.each_wave(|_| {})?;
+        self.slots.begin(Epoch { byte_offset: self.reader.byte_offset, clock: self.reader.clock });
+        self.out.report_progress(self.reader.byte_offset, 1 << 20);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn follow_block(&mut self, placed: Placed<'_>) -> Result<(), TooLarge> {
+        let Block { mut issues, mut insts, .. } = placed.block;
+        loop {
+            let logs = &mut self.slots.logs;
+            let (unlogged, codes) = with_best_instructions!(placed.log_issues(logs, issues));
+            let [word, rest @ ..] = unlogged else { return self.follow_insts(placed, insts) };
+            let earlier;
+            (earlier, insts) = insts.split_at(insts.partition_point(|inst| inst < word));
+            self.follow_insts(placed, earlier)?;
+            let (bits, _, time) = placed.token(*word);
+            self.issue(ISSUE.field(Field::Simd).of(bits), codes, self.slots.epoch.clock_at(time))?;
+            issues = rest;
+        }
+    }
+
+    #[inline(always)]
+    fn follow_insts(&mut self, placed: Placed<'_>, mut insts: &[u8]) -> Result<(), TooLarge> {
+        loop {
+            let (logs, phase) = (&mut self.slots.logs, &mut self.phase);
+            insts = with_best_instructions!(placed.resolve_insts(logs, phase, insts));
+            let [word, rest @ ..] = insts else { return Ok(()) };
+            let (bits, place, time) = placed.token(*word);
+            if !self.slots.try_open(log_of_inst(bits)) {
+                let byte_offset = self.reader.byte_offset + 2 * usize::from(*word);
+                self.resolve(bits, place, self.slots.epoch.clock_at(time), byte_offset)?;
+                insts = rest;
+            }
+        }
+    }
+
+    /// Follows the codes of an ISSUE by the full rules.
+    pub(super) fn issue(&mut self, simd: u64, codes: u32, time: i64) -> Result<(), TooLarge> {
+        for slot in (0..SLOTS as u64).filter(|slot| codes >> (2 * slot) & 3 != 0) {
+            if let Some(wave) = self.slots.wave(slot_index(simd, slot))? {
+                wave.follow_code(codes >> (2 * slot) & 3, time)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows an INST by the full rules. Logged codes from `place` on come after it.
+    pub(super) fn resolve(
+        &mut self,
+        word: u64,
+        place: i32,
+        time: i64,
+        byte_offset: usize,
+    ) -> Result<(), TooLarge> {
+        let [simd, slot, op] =
+            [Field::Simd, Field::Slot, Field::Opcode].map(|field| INST.field(field).of(word) as u8);
+        let Some(wave) = self.slots.wave_at(log_of_inst(word), place)? else {
             // The wave began before the trace.
-            Fault::NoWave if self.slot_exists(slot, byte_offset) => {
+            if self.slot_exists(slot, byte_offset) {
                 let wave = self.new_wave(
                     Place { cu: 0, simd, slot },
                     Launch::default(),
                     Pc::UNKNOWN,
                     time,
                 );
-                *self.slots[slot_of_inst(word)].wave_at(self.epoch, key)? = Some(wave);
+                *self.slots.wave_at(log_of_inst(word), place)? = Some(wave);
             }
-            Fault::NoWave => {}
+            return Ok(());
+        };
+        if let Err(Orphan) = wave.resolve(time, op, &mut self.phase) {
+            self.report_damage(byte_offset, "an instruction token that belongs to no issue");
         }
         Ok(())
     }

@@ -1,18 +1,20 @@
 //! Routes the tokens of a gfx9 trace to its waves and lists.
 
 mod block;
+mod common_steps;
 mod counters;
+mod epoch;
 mod instructions;
-mod key;
+mod log;
 pub(crate) mod ops;
 mod queue;
 mod real_time;
-mod slot;
+mod slots;
 mod wave;
 
+use super::Delivery;
 use super::body::TooLarge;
 use super::delivery::BATCH;
-use super::{Delivery, boxed_array};
 use crate::cpu::short_cuts;
 use crate::registers::{Effect, Queue};
 use crate::tokens::gfx9::{CYCLES_PER_DELTA, SLOTS, misc};
@@ -23,29 +25,23 @@ use crate::{
     Timing, Warning,
 };
 use counters::Counters;
-use key::{Epoch, Key};
+use epoch::Epoch;
+use log::{FREE, LOGS};
 use real_time::RealTimePackets;
-use slot::Slot;
+pub(crate) use slots::Slots;
+use slots::slot_index;
 use wave::{Mode, Wave};
 
 /// A WAVE_START with a greater `count` marks a context switch.
 const LARGEST_LAUNCH_COUNT: u64 = 64;
 
-/// Memory that outlives a trace: the slots of the traced compute unit, by [`slot_index`].
-pub(crate) struct Tables(Box<[Slot; 64]>);
-
-impl Default for Tables {
-    fn default() -> Tables {
-        Tables(boxed_array(|| Slot::EMPTY))
-    }
-}
-
-pub(crate) fn decode<'a>(trace: &'a [u8], Tables(slots): &'a mut Tables, out: Delivery<'a>) {
-    slots.iter_mut().for_each(|slot| drop(slot.take()));
+/// `slots` is memory that outlives a trace.
+pub(crate) fn decode<'a>(trace: &'a [u8], slots: &'a mut Slots, out: Delivery<'a>) {
+    slots.drain().for_each(drop);
+    slots.begin(Epoch { byte_offset: Header::BYTES, clock: 0 });
     let mut decoder = Gfx9Decoder {
         reader: Gfx9Reader::new(trace, Header::BYTES),
         slots,
-        epoch: Epoch { byte_offset: Header::BYTES, clock: 0 },
         phase: 15,
         counters: Counters::new(),
         real_time: RealTimePackets::default(),
@@ -55,7 +51,7 @@ pub(crate) fn decode<'a>(trace: &'a [u8], Tables(slots): &'a mut Tables, out: De
         decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.byte_offset });
     }
     let Gfx9Decoder { slots, mut counters, mut out, .. } = decoder;
-    out.finish(trace, slots.iter_mut().filter_map(Slot::take).map(Wave::cut_off));
+    out.finish(trace, slots.drain().map(|wave| wave.body));
     counters.close();
     if !counters.samples.is_empty() {
         out.send(Record::Counters(&counters.samples));
@@ -64,18 +60,12 @@ pub(crate) fn decode<'a>(trace: &'a [u8], Tables(slots): &'a mut Tables, out: De
 
 struct Gfx9Decoder<'a> {
     reader: Gfx9Reader<'a>,
-    slots: &'a mut [Slot; 64],
-    epoch: Epoch,
+    slots: &'a mut Slots,
     /// An estimate of where the SIMDs are in their four-cycle round.
     phase: u8,
     counters: Counters,
     real_time: RealTimePackets,
     out: Delivery<'a>,
-}
-
-#[inline(always)]
-fn slot_index(simd: u64, slot: u64) -> usize {
-    (simd << 4 | slot) as usize % 64
 }
 
 impl Gfx9Decoder<'_> {
@@ -92,14 +82,13 @@ impl Gfx9Decoder<'_> {
 
     /// The wave in the slot that `token` names, up to date.
     fn wave_of(&mut self, token: &Token) -> Result<&mut Option<Wave>, TooLarge> {
-        let index = slot_index(token.get(Field::Simd), token.get(Field::Slot));
-        self.slots[index].wave_at(self.epoch, Key::LAST)
+        self.slots.wave(slot_index(token.get(Field::Simd), token.get(Field::Slot)))
     }
 
     /// Brings every wave up to date, and changes it.
     fn each_wave(&mut self, change: impl Fn(&mut Wave)) -> Result<(), TooLarge> {
-        for slot in self.slots.iter_mut() {
-            slot.wave_at(self.epoch, Key::LAST)?.iter_mut().for_each(&change);
+        for slot in 0..LOGS {
+            self.slots.wave(slot)?.iter_mut().for_each(&change);
         }
         Ok(())
     }
@@ -124,8 +113,10 @@ impl Gfx9Decoder<'_> {
             return Ok(());
         }
         match token.kind() {
-            Kind::Issue => self.key_at(byte_offset).and_then(|key| self.issue(token.word, key))?,
-            Kind::Inst => self.key_at(byte_offset).and_then(|key| self.resolve(token.word, key))?,
+            Kind::Issue => {
+                self.issue(token.get(Field::Simd), token.get(Field::Codes) as u32, token.time)?
+            }
+            Kind::Inst => self.resolve(token.word, FREE, token.time, byte_offset)?,
             Kind::Misc => self.misc(token)?,
             Kind::WaveStart => self.start(token)?,
             Kind::WaveEnd => self.end(token)?,
@@ -158,8 +149,8 @@ impl Gfx9Decoder<'_> {
 
     fn misc(&mut self, token: &Token) -> Result<(), TooLarge> {
         let kind = match token.get(Field::Type) {
-            // Keys cannot follow a clock that goes back.
-            misc::TIME_RESET => return self.begin_epoch(self.reader.byte_offset),
+            // Logs cannot follow a clock that goes back.
+            misc::TIME_RESET => return self.begin_epoch(),
             misc::PACKET_LOST => {
                 self.out.lost_packets = true;
                 EventKind::PacketLoss

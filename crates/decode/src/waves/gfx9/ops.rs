@@ -18,11 +18,20 @@ pub(super) struct Effect {
     /// Whether it does no more than give an instruction its kind and length.
     pub is_ordinary: bool,
     /// The cycles that the token waited for its SIMD's turn.
-    lag: u8,
+    pub lag: u8,
 }
 
-/// By op and SIMD, as an INST token holds them.
-pub(super) type Effects = [Effect; 128];
+/// By phase, and then by [`Effect::row`].
+pub(super) static EFFECTS: [[Effect; 128]; 4] = {
+    let mut tables = [[Effect::new(0, 0, 0); 128]; 4];
+    let mut index = 0;
+    while index < 4 * 128 {
+        let (phase, row) = (index / 128, index % 128);
+        tables[phase][row] = Effect::new(row as u8 / 4, row as u8 % 4, phase as u8);
+        index += 1;
+    }
+    tables
+};
 
 impl Effect {
     pub const fn new(op: u8, simd: u8, phase: u8) -> Effect {
@@ -46,25 +55,10 @@ impl Effect {
         Effect { category, op, is_ordinary: !is_special, lag }
     }
 
+    /// The op and the SIMD of the INST token that starts `word`.
     #[inline(always)]
-    pub fn table(phase: u8) -> &'static Effects {
-        static TABLES: [Effects; 4] = {
-            let mut tables = [[Effect::new(0, 0, 0); 128]; 4];
-            let mut index = 0;
-            while index < 4 * 128 {
-                let (phase, row) = (index / 128, index % 128);
-                tables[phase][row] = Effect::new(row as u8 / 4, row as u8 % 4, phase as u8);
-                index += 1;
-            }
-            tables
-        };
-        &TABLES[usize::from(phase % 4)]
-    }
-
-    /// The effect of the INST token that starts `word`.
-    #[inline(always)]
-    pub fn of(table: &Effects, word: u64) -> Effect {
-        table[const { INST.field(Field::Simd).and(INST.field(Field::Opcode)) }.of(word) as usize]
+    pub fn row(word: u64) -> usize {
+        const { INST.field(Field::Simd).and(INST.field(Field::Opcode)) }.of(word) as usize
     }
 
     /// The length of an instruction that issued `cycles` before its INST came.

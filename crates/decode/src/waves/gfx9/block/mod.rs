@@ -1,14 +1,13 @@
 //! Finds the ISSUE and INST tokens in a block of a gfx9 stream, without a branch on their kind.
 //!
 //! Those two and the time steps between them are nearly all of a trace. What a 16-bit word is then
-//! follows from it and the word before it, so eight can be classified at once.
+//! follows from it and the word before it, so sixteen can be classified at once.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::key::Key;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{INST, ISSUE, MISC};
+use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, MISC};
 
 const WORDS: usize = 256;
 const PREFIX_BITS: u16 = 0xf;
@@ -20,28 +19,33 @@ const STEP_BITS: u16 =
 #[derive(Clone, Copy)]
 pub(super) struct Window<'a>(&'a [[u8; 2]; WORDS + 2]);
 
-/// Space for the tokens of a block. Each is what it adds to the key of the block's start.
+/// Space for what is found in a block.
 pub(super) struct Room {
-    issues: [u32; WORDS + 8],
-    insts: [u32; WORDS + 8],
+    deltas: [u16; WORDS],
+    issues: [u8; WORDS + 8],
+    insts: [u8; WORDS + 8],
 }
 
 impl Room {
-    pub const EMPTY: Room = Room { issues: [0; _], insts: [0; _] };
+    pub const EMPTY: Room = Room { deltas: [0; _], issues: [0; _], insts: [0; _] };
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Block<'a> {
-    pub issues: &'a [u32],
-    pub insts: &'a [u32],
-    /// What the whole block adds to a key.
-    pub length: u32,
+    pub window: Window<'a>,
+    /// The sum of the deltas up to each word, with its own.
+    pub deltas: &'a [u16; WORDS],
+    /// The words at which tokens start.
+    pub issues: &'a [u8],
+    pub insts: &'a [u8],
+    pub bytes: usize,
+    pub cycles: i64,
 }
 
 /// How far a scan has got: through so many words, with the counts of what they hold.
 #[derive(Clone, Copy, Default)]
 struct Progress {
     words: usize,
-    deltas: u32,
     issues: usize,
     insts: usize,
 }
@@ -76,24 +80,25 @@ impl<'a> Window<'a> {
         u16::from_le_bytes(self.0[index])
     }
 
-    /// The bits of one of the block's tokens.
+    /// The bits of the token that starts at a word of the block.
     #[inline(always)]
-    pub fn token(self, found: u32) -> u64 {
-        let bytes =
-            self.0.as_flattened()[2 + (found / Key::WORD) as usize % WORDS * 2..].first_chunk();
+    pub fn token(self, word: u8) -> u64 {
+        let bytes = self.0.as_flattened()[2 + 2 * usize::from(word)..].first_chunk();
         bytes.map_or(0, |bytes| u32::from_le_bytes(*bytes).into())
     }
 
     /// Reads the block up to its first token of another kind.
     #[inline(always)]
-    pub fn read(self, room: &mut Room) -> Block<'_> {
-        let mut progress = self.scan_fastest(room);
-        // It may have ended between the halves of an ISSUE.
-        progress.words += usize::from(progress.words > 0 && is_issue(self.word(progress.words)));
+    pub fn read(self, room: &'a mut Room) -> Block<'a> {
+        let Progress { words, issues, insts } = self.scan_fastest(room);
         Block {
-            issues: &room.issues[..progress.issues],
-            insts: &room.insts[..progress.insts],
-            length: (progress.deltas << Key::DELTA_SHIFT) | (progress.words as u32 * Key::WORD),
+            window: self,
+            deltas: &room.deltas,
+            issues: &room.issues[..issues],
+            insts: &room.insts[..insts],
+            // It may have ended between the halves of an ISSUE.
+            bytes: 2 * (words + usize::from(is_issue(self.word(words)))),
+            cycles: CYCLES_PER_DELTA * i64::from(room.deltas[words - 1]),
         }
     }
 
@@ -110,7 +115,7 @@ impl<'a> Window<'a> {
     /// Stops at a token of another kind, and at the second half of an ISSUE that looks like an
     /// ISSUE, which would mislead the word after it.
     fn scan(self, room: &mut Room) -> Progress {
-        let mut done = Progress::default();
+        let (mut done, mut deltas) = (Progress::default(), 0);
         while done.words < WORDS {
             let (this, starts) = (self.word(done.words + 1), !is_issue(self.word(done.words)));
             if std::hint::select_unpredictable(starts, !is_common(this), is_issue(this)) {
@@ -119,9 +124,10 @@ impl<'a> Window<'a> {
             let step_mask =
                 u16::from(this & STEP_BITS == 0) * MISC.field(Field::Delta).mask() as u16;
             let delta = this >> MISC.field(Field::Delta).low & (step_mask | 1);
-            done.deltas += u32::from(delta) * u32::from(starts);
-            let found = (done.deltas << Key::DELTA_SHIFT) | (done.words as u32 * Key::WORD);
-            (room.issues[done.issues], room.insts[done.insts]) = (found, found);
+            deltas += delta * u16::from(starts);
+            room.deltas[done.words] = deltas;
+            (room.issues[done.issues], room.insts[done.insts]) =
+                (done.words as u8, done.words as u8);
             done.issues += usize::from(starts & is_issue(this));
             done.insts += usize::from(starts & is_inst(this));
             done.words += 1;

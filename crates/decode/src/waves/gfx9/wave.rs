@@ -3,11 +3,15 @@
 //! An instruction is two tokens: a code in an ISSUE gives its time and position, and a later INST
 //! its kind. One that never leaves the sequencer is the code alone.
 
-mod short_cuts;
-
-use super::ops::{self, Effect};
+use super::common_steps;
+use super::epoch::{Epoch, cycles};
+use super::log::{Cells, Outcome, ROW};
+use super::ops::{self, EFFECTS, Effect};
 use super::queue::Queue;
+use crate::cpu::Cpu;
+use crate::tokens::gfx9::code;
 use crate::waves::body::TooLarge;
+use crate::waves::columns::{Columns, Repeats, bits_of, each_bit};
 use crate::waves::{MAX_WAVE_INSTRUCTIONS, WaveBody};
 use crate::{Category, Instruction, State, StateSpan};
 
@@ -24,19 +28,8 @@ pub(super) enum Mode {
     Returning,
 }
 
-/// Why an INST token could not be followed.
-pub(super) enum Fault {
-    NoWave,
-    /// It has no issued instruction to belong to.
-    Orphan,
-    TooLarge,
-}
-
-impl From<TooLarge> for Fault {
-    fn from(_: TooLarge) -> Fault {
-        Fault::TooLarge
-    }
-}
+/// An INST token that has no issued instruction to belong to.
+pub(super) struct Orphan;
 
 pub(super) struct Wave {
     pub body: WaveBody,
@@ -54,11 +47,6 @@ pub(super) struct Wave {
     state: State,
     /// The time up to which the timeline is written.
     since: i64,
-    /// The latest issue. While the wave executes, its timeline is owed the cycles up to there.
-    executed_until: i64,
-    /// The end of the last instruction, if the wave is executing and nothing is pending or marked.
-    /// Otherwise the greatest time, which keeps INSTs from the short cuts.
-    steady_from: i64,
 }
 
 const NO_POSITION: u32 = u32::MAX;
@@ -83,8 +71,6 @@ impl Wave {
             latest: [NO_POSITION; 32],
             state: State::Idle,
             since: body.begin,
-            executed_until: body.begin,
-            steady_from: i64::MAX,
             body,
         }
     }
@@ -92,7 +78,6 @@ impl Wave {
     /// Gives the cycles up to `time` to the open state.
     #[inline(always)]
     fn write_timeline(&mut self, time: i64) {
-        let time = time.max(std::mem::replace(&mut self.executed_until, i64::MIN));
         if time > self.since {
             let span = StateSpan::new(self.state, time - self.since);
             match self.body.timeline.last_mut() {
@@ -105,38 +90,36 @@ impl Wave {
         }
     }
 
-    #[inline(always)]
-    pub fn stalled(&mut self, time: i64) -> Result<(), TooLarge> {
+    /// Follows its code in an ISSUE.
+    #[inline]
+    pub fn follow_code(&mut self, code: u32, time: i64) -> Result<(), TooLarge> {
+        if self.mode != Mode::Running {
+            return Ok(());
+        }
         self.body.reserve(1)?;
-        if self.stall_marks.waiting().len() >= MAX_WAVE_INSTRUCTIONS {
-            return Err(TooLarge);
+        match code {
+            code::STALLED if self.stall_marks.waiting().len() >= MAX_WAVE_INSTRUCTIONS => {
+                return Err(TooLarge);
+            }
+            code::STALLED => {
+                self.stall_marks.push(time);
+                self.write_timeline(time);
+                self.state = State::Stall;
+            }
+            code::ISSUED => {
+                self.pending.push(self.body.instructions.len() as u32);
+                self.body.instructions.push(Instruction::traced(Category::None, time, 0, 0));
+                self.write_timeline(time);
+                self.state = State::Exec;
+            }
+            _ => self.immediate(time),
         }
-        self.unsteady();
-        self.stall_marks.push(time);
-        self.write_timeline(time);
-        self.state = State::Stall;
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn issued(&mut self, time: i64) -> Result<(), TooLarge> {
-        let position = self.body.instructions.len();
-        if self.state != State::Exec || position == self.body.instructions.capacity() {
-            self.body.reserve(1)?;
-            self.write_timeline(time);
-            self.state = State::Exec;
-        }
-        self.executed_until = self.executed_until.max(time);
-        self.body.instructions.push(Instruction::traced(Category::None, time, 0, 0));
-        self.pending.push(position as u32);
-        self.unsteady();
         Ok(())
     }
 
     /// An instruction that needs no unit ended. It is taken to have begun when the last one ended.
     #[inline]
-    pub fn immediate(&mut self, time: i64) -> Result<(), TooLarge> {
-        self.body.reserve(1)?;
+    fn immediate(&mut self, time: i64) {
         let start = match self.body.instructions.last_mut() {
             Some(last) if !last.is(Category::None) => {
                 trim(last, time);
@@ -149,37 +132,68 @@ impl Wave {
         self.write_timeline(start);
         self.body.timeline.push(StateSpan::new(State::Wait, length));
         (self.state, self.since, self.message_time) = (State::Exec, time + 4, 0);
-        self.steady();
-        Ok(())
     }
 
-    /// Whether it runs, and all that it issued is resolved.
+    /// The outcome of its last instruction, if nothing else bears on codes from `next_time` on.
+    #[inline]
+    pub fn steady_outcome(&self, epoch: Epoch, next_time: i64) -> Option<Outcome> {
+        let last = self.body.instructions.last().filter(|last| !last.is(Category::None))?;
+        let awaits_nothing = self.pending.is_empty() && self.stall_marks.is_empty();
+        let is_executing = self.mode == Mode::Running && self.state == State::Exec;
+        let is_in_order = last.time < next_time
+            && (epoch.clock..=next_time.min(last.end())).contains(&self.since)
+            && self.message_time <= last.end();
+        let last_time =
+            epoch.time(last.end() - 4).filter(|_| awaits_nothing && is_executing && is_in_order)?;
+        Some(Outcome::new(last_time, 0, Category::None))
+    }
+
+    /// Takes `count` resolved rows of its log, from the one that starts at the cell `start`.
     #[inline(always)]
-    pub fn awaits_nothing(&self) -> bool {
-        (self.mode == Mode::Running) & self.pending.is_empty()
+    pub fn apply_outcomes(
+        &mut self,
+        cells: &Cells,
+        start: usize,
+        count: usize,
+        epoch: Epoch,
+        columns: &mut Columns,
+        cpu: Cpu,
+    ) -> Result<(), TooLarge> {
+        self.body.reserve(count)?;
+        common_steps::work_out(cells, start, count, columns);
+        let outcome = |row: usize| Outcome(cells.codes[start + row * ROW + 1]);
+        let keeps_its_length =
+            Outcome(cells.codes[start - 1]).is_overtaken() && outcome(0).is(Category::Immed);
+        if let Some(last) = self.body.instructions.last_mut().filter(|_| !keeps_its_length) {
+            trim(last, epoch.clock + i64::from(cycles(cells.times[start + 1])));
+        }
+        for row in each_bit(columns.special_rows(cpu) & bits_of(&(0..count))) {
+            self.latest[outcome(row).op()] = (self.body.instructions.len() + row) as u32;
+        }
+        if self.message_time != 0 && (0..count).any(|row| outcome(row).is(Category::Immed)) {
+            self.message_time = 0;
+        }
+        columns.append_instructions(&mut self.body, epoch.clock, 0..count, cpu);
+        let since = (self.since - epoch.clock) as i32;
+        columns.append_timeline(&mut self.body, since, 0..count, Repeats::Apart, cpu);
+        self.since = epoch.clock + i64::from(columns.pause_ends[count - 1]);
+        Ok(())
     }
 
     /// Gives the oldest pending instruction its kind and length.
     ///
-    /// `phase` is the decoder's estimate of the SIMDs' round, which all waves share. With
-    /// `next_issued`, one more instruction has issued that the wave has not been told of yet.
+    /// `phase` is the decoder's estimate of the SIMDs' round, which all waves share.
     #[inline]
-    pub fn resolve(
-        &mut self,
-        time: i64,
-        op: u8,
-        phase: &mut u8,
-        next_issued: bool,
-    ) -> Result<(), Fault> {
+    pub fn resolve(&mut self, time: i64, op: u8, phase: &mut u8) -> Result<(), Orphan> {
         if self.mode != Mode::Running {
             self.resume(time, op);
             return Ok(());
         }
         let Some(position) = self.pending.pop_if(|_| true) else { return Ok(()) };
         let (index, instructions) = (position as usize, &mut self.body.instructions[..]);
-        let issue = instructions.get(index).ok_or(Fault::Orphan)?.time;
+        let issue = instructions.get(index).ok_or(Orphan)?.time;
         if let [.., last_but_one, _] = instructions {
-            *phase = phase.wrapping_add(u8::from(!next_issued & (issue < last_but_one.end())));
+            *phase = phase.wrapping_add(u8::from(issue < last_but_one.end()));
         }
         let previous_end = instructions[..index].last_mut().map_or(0, |previous| {
             trim(previous, issue);
@@ -187,7 +201,7 @@ impl Wave {
         });
 
         let effect @ Effect { category, .. } =
-            Effect::table(*phase)[usize::from(op << 2 | self.body.place.simd) % 128];
+            EFFECTS[usize::from(*phase % 4)][usize::from(op << 2 | self.body.place.simd) % 128];
         if category == Category::None || category == Category::Message && !self.later_timing {
             return self.remove(index, time, op);
         }
@@ -210,7 +224,7 @@ impl Wave {
         match op {
             ops::PC_WRITE => self.body.open_anchor(index + 1),
             ops::TRAP => self.enter_trap(),
-            _ => self.steady(),
+            _ => {}
         }
         Ok(())
     }
@@ -218,10 +232,10 @@ impl Wave {
     /// Drops an issue that was no instruction of its own. As in the vendor's decoder, remembered
     /// positions are not adjusted.
     #[inline(never)]
-    fn remove(&mut self, index: usize, time: i64, op: u8) -> Result<(), Fault> {
+    fn remove(&mut self, index: usize, time: i64, op: u8) -> Result<(), Orphan> {
         let instructions = &mut self.body.instructions;
         if instructions.len() - index > FURTHEST_REMOVAL {
-            return Err(Fault::Orphan);
+            return Err(Orphan);
         }
         let removed = instructions.remove(index);
         if op == ops::MESSAGE {
@@ -276,14 +290,7 @@ impl Wave {
         }
     }
 
-    /// The wave as it stands, for one that the trace cuts off.
-    pub fn cut_off(mut self) -> WaveBody {
-        self.write_timeline(i64::MIN);
-        self.body
-    }
-
     pub fn close(mut self, time: i64) -> WaveBody {
-        self.write_timeline(i64::MIN);
         let (end, last_state) = if self.later_timing {
             let has_run = !self.body.instructions.is_empty() && !self.body.timeline.is_empty();
             (time + 4, has_run.then_some(self.state))
