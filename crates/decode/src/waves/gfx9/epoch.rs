@@ -34,6 +34,11 @@ impl Epoch {
     }
 
     #[inline(always)]
+    pub fn byte_offset_at(self, place: i32) -> usize {
+        self.byte_offset + 2 * (place >> WORD_SHIFT) as usize
+    }
+
+    #[inline(always)]
     pub fn clock_at(self, time: i32) -> i64 {
         self.clock + i64::from(cycles(time))
     }

@@ -1,9 +1,11 @@
 //! The hot loop of gfx9: ISSUE and INST tokens, a block at a time.
 
+use std::ops::Range;
+
 use super::Gfx9Decoder;
-use super::block::{Block, Room, Window};
-use super::epoch::{DELTA_SHIFT, Epoch, WORD_SHIFT};
-use super::log::{Logs, log_of_inst};
+use super::block::{Block, Found, Window};
+use super::epoch::Epoch;
+use super::log::log_of_inst;
 use super::slots::slot_index;
 use super::wave::Orphan;
 use crate::cpu::with_best_instructions;
@@ -13,57 +15,10 @@ use crate::waves::body::TooLarge;
 use crate::waves::columns::each_bit;
 use crate::{Launch, Pc, Place};
 
-/// A block with the place and the time of its start.
-#[derive(Clone, Copy)]
-struct Placed<'a> {
-    block: Block<'a>,
-    place: i32,
-    time: i32,
-}
-
-impl Placed<'_> {
-    /// The bits, the place and the time of the token at a word.
-    #[inline(always)]
-    fn token(&self, word: u8) -> (u64, i32, i32) {
-        let time = self.time + (i32::from(self.block.deltas[usize::from(word)]) << DELTA_SHIFT);
-        (self.block.window.token(word), self.place + (i32::from(word) << WORD_SHIFT), time)
-    }
-
-    /// Logs ISSUEs up to one that needs the full rules. Returns the rest, and its codes that do.
-    #[inline(always)]
-    fn log_issues<'a>(self, logs: &mut Logs, mut issues: &'a [u8]) -> (&'a [u8], u32) {
-        while let [word, rest @ ..] = issues {
-            let (bits, place, time) = self.token(*word);
-            let (simd, codes) =
-                (ISSUE.field(Field::Simd).of(bits), ISSUE.field(Field::Codes).of(bits));
-            match logs.push(simd as usize, codes as u32, place, time) {
-                0 => issues = rest,
-                left => return (issues, left),
-            }
-        }
-        (issues, 0)
-    }
-
-    /// Follows INSTs up to one that needs the full rules, and returns the rest.
-    #[inline(always)]
-    fn resolve_insts<'a>(self, logs: &mut Logs, phase: &mut u8, mut insts: &'a [u8]) -> &'a [u8] {
-        let mut local_phase = *phase;
-        while let [word, rest @ ..] = insts {
-            let (bits, place, time) = self.token(*word);
-            if !logs.resolve(bits, place, time, &mut local_phase) {
-                break;
-            }
-            insts = rest;
-        }
-        *phase = local_phase;
-        insts
-    }
-}
-
 impl Gfx9Decoder<'_> {
     /// Reads time steps, ISSUEs and INSTs, up to any other token.
     #[inline(always)]
-    pub(super) fn read_blocks(&mut self, room: &mut Room) -> Result<(), TooLarge> {
+    pub(super) fn read_blocks(&mut self, block: &mut Block) -> Result<(), TooLarge> {
         while let Some(window) = Window::at(self.reader.trace, self.reader.byte_offset) {
             let (epoch, reader) = (self.slots.epoch, &mut self.reader);
             let (Some(place), Some(time)) =
@@ -72,15 +27,16 @@ impl Gfx9Decoder<'_> {
                 self.begin_epoch()?;
                 continue;
             };
-            let block = window.read(room);
-            self.follow_block(Placed { block, place, time })?;
+            with_best_instructions!(|cpu| window.read(block, place, time, cpu));
+            self.follow_block(block)?;
             for slot in each_bit(with_best_instructions!(|cpu| self.slots.logs.untidy(cpu))) {
                 if let Some(wave) = self.slots.tidy(slot)? {
                     self.out.stitch_early(&mut wave.body);
                 }
             }
-            self.reader.byte_offset += block.bytes;
-            self.reader.clock += block.cycles;
+            let (place, time) = block.end();
+            (self.reader.byte_offset, self.reader.clock) =
+                (epoch.byte_offset_at(place), epoch.clock_at(time));
         }
         Ok(())
     }
@@ -94,32 +50,36 @@ impl Gfx9Decoder<'_> {
     }
 
     #[inline(always)]
-    fn follow_block(&mut self, placed: Placed<'_>) -> Result<(), TooLarge> {
-        let Block { mut issues, mut insts, .. } = placed.block;
-        loop {
-            let logs = &mut self.slots.logs;
-            let (unlogged, codes) = with_best_instructions!(placed.log_issues(logs, issues));
-            let [word, rest @ ..] = unlogged else { return self.follow_insts(placed, insts) };
-            let earlier;
-            (earlier, insts) = insts.split_at(insts.partition_point(|inst| inst < word));
-            self.follow_insts(placed, earlier)?;
-            let (bits, _, time) = placed.token(*word);
+    fn follow_block(&mut self, block: &Block) -> Result<(), TooLarge> {
+        let (mut next_issue, mut next_inst) = (0, 0);
+        while let Some((index, codes)) =
+            with_best_instructions!(self.slots.logs.push_issues(block, next_issue))
+        {
+            let Found { bits, place, time } = block.issue(index);
+            let earlier = (next_inst..block.inst_count())
+                .take_while(|&inst| block.inst(inst).place < place)
+                .count();
+            self.follow_insts(block, next_inst..next_inst + earlier)?;
             self.issue(ISSUE.field(Field::Simd).of(bits), codes, self.slots.epoch.clock_at(time))?;
-            issues = rest;
+            (next_issue, next_inst) = (index + 1, next_inst + earlier);
         }
+        self.follow_insts(block, next_inst..block.inst_count())
     }
 
     #[inline(always)]
-    fn follow_insts(&mut self, placed: Placed<'_>, mut insts: &[u8]) -> Result<(), TooLarge> {
+    fn follow_insts(&mut self, block: &Block, mut insts: Range<usize>) -> Result<(), TooLarge> {
         loop {
             let (logs, phase) = (&mut self.slots.logs, &mut self.phase);
-            insts = with_best_instructions!(placed.resolve_insts(logs, phase, insts));
-            let [word, rest @ ..] = insts else { return Ok(()) };
-            let (bits, place, time) = placed.token(*word);
+            let Some(index) =
+                with_best_instructions!(logs.resolve_insts(block, insts.clone(), phase))
+            else {
+                return Ok(());
+            };
+            let (Found { bits, place, time }, epoch) = (block.inst(index), self.slots.epoch);
+            insts.start = index;
             if !self.slots.try_open(log_of_inst(bits)) {
-                let byte_offset = self.reader.byte_offset + 2 * usize::from(*word);
-                self.resolve(bits, place, self.slots.epoch.clock_at(time), byte_offset)?;
-                insts = rest;
+                self.resolve(bits, place, epoch.clock_at(time), epoch.byte_offset_at(place))?;
+                insts.start += 1;
             }
         }
     }

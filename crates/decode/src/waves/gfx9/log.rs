@@ -4,12 +4,15 @@
 //! codes wait here instead. INSTs cannot wait in turn, since all waves share their estimate of the
 //! phase, but each only leaves its [`Outcome`] in the place of its code.
 
+use std::ops::Range;
+
+use super::block::{Block, Found};
 use super::epoch::DELTA_SHIFT;
 use super::ops::{EFFECTS, Effect};
 use crate::Category;
 use crate::cpu::Cpu;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, code};
+use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, code};
 use crate::waves::columns::{ROWS, negative_rows};
 
 pub(super) const LOGS: usize = 64;
@@ -63,14 +66,17 @@ impl Outcome {
     }
 }
 
-/// For each [`Effect`], its lag as a time, and its [`Outcome`] at time 0 unless it is special.
-static SHORT_EFFECTS: [[(i32, Option<std::num::NonZeroI32>); 128]; 4] = {
-    let (mut table, mut index) = ([[(0, None); 128]; 4], 0);
+/// For each [`Effect`] at one phase: its lag as a time, and its [`Outcome`] at time 0, which is
+/// negative if it is special.
+type ShortEffects = [[i32; 128]; 2];
+
+static SHORT_EFFECTS: [ShortEffects; 4] = {
+    let (mut table, mut index) = ([[[0; 128]; 2]; 4], 0);
     while index < 4 * 128 {
         let Effect { category, op, is_ordinary, lag } = EFFECTS[index / 128][index % 128];
-        let outcome = if is_ordinary { Outcome::new(0, op, category).0 } else { 0 };
-        let lag = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
-        table[index / 128][index % 128] = (lag, std::num::NonZeroI32::new(outcome));
+        let [lags, outcomes] = &mut table[index / 128];
+        lags[index % 128] = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
+        outcomes[index % 128] = if is_ordinary { Outcome::new(0, op, category).0 } else { -1 };
         index += 1;
     }
     table
@@ -163,57 +169,81 @@ impl Logs {
         unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cursor).cast() }
     }
 
-    /// Logs the `codes` of an ISSUE. Returns those from the first that needs the full rules on.
+    /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
+    /// that ISSUE, and its codes from there on.
     #[inline(always)]
-    pub fn push(&mut self, simd: usize, mut codes: u32, place: i32, time: i32) -> u32 {
-        if time <= std::mem::replace(&mut self.latest[simd], time) {
-            return codes;
-        }
-        while codes != 0 {
-            let shift = codes.trailing_zeros() & !1;
-            let (code, written) =
-                (codes >> shift & 3, &mut self.written[simd << 4 | shift as usize / 2]);
-            // An odd cursor is after a stall, and only an issue, which is even, may follow that.
-            const _: () = assert!(code::STALLED == 1 && code::ISSUED == 2 && code::IMMEDIATE == 3);
-            if u32::from(*written) & code & 1 == 1 {
-                break;
+    pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
+        let (all_cells, all_written, latest) =
+            (&mut *self.cells, &mut self.written, &mut self.latest);
+        for index in first..block.issue_count().min(128) {
+            let Found { bits, place, time } = block.issue(index);
+            let simd = ISSUE.field(Field::Simd).of(bits) as usize;
+            let mut codes = ISSUE.field(Field::Codes).of(bits) as u32;
+            if time <= std::mem::replace(&mut latest[simd], time) {
+                return Some((index, codes));
             }
-            let cell = u32::from(*written) | code >> 1;
-            let cells = Self::at(&mut self.cells, cell as usize);
-            (cells[0], cells[COLUMN], *written) = (place | code as i32, time, cell as u16 + 1);
-            codes ^= code << shift;
+            while codes != 0 {
+                let slot = codes.trailing_zeros() / 2;
+                let (code, written) =
+                    (codes >> (2 * slot) & 3, &mut all_written[simd << 4 | slot as usize]);
+                // An odd cursor is after a stall, and only an issue, which is even, may follow that.
+                const _: () =
+                    assert!(code::STALLED == 1 && code::ISSUED == 2 && code::IMMEDIATE == 3);
+                if u32::from(*written) & code & 1 == 1 {
+                    return Some((index, codes));
+                }
+                let cell = u32::from(*written) | code >> 1;
+                let cells = Self::at(all_cells, cell as usize);
+                (cells[0], cells[COLUMN], *written) = (place | code as i32, time, cell as u16 + 1);
+                codes &= !3 << (2 * slot);
+            }
         }
-        codes
+        None
     }
 
-    /// Follows the INST `word`, unless it needs the full rules. This restates a few rules of
-    /// [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
+    /// Follows INSTs of a block, and returns the first that needs the full rules. This restates a
+    /// few rules of [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
     #[inline(always)]
-    pub fn resolve(&mut self, word: u64, place: i32, time: i32, phase: &mut u8) -> bool {
-        let resolved = &mut self.resolved[log_of_inst(word)];
-        loop {
-            let cells = Self::at(&mut self.cells, usize::from(*resolved) - ROW);
+    pub fn resolve_insts(
+        &mut self,
+        block: &Block,
+        insts: Range<usize>,
+        phase: &mut u8,
+    ) -> Option<usize> {
+        let (all_cells, all_resolved) = (&mut *self.cells, &mut self.resolved);
+        let mut effects = &SHORT_EFFECTS[usize::from(*phase % 4)];
+        let mut index = insts.start;
+        while index < insts.end.min(256) {
+            let Found { bits, place, time } = block.inst(index);
+            let resolved = &mut all_resolved[log_of_inst(bits)];
+            let cursor = usize::from(*resolved);
+            let cells = Self::at(all_cells, cursor - ROW);
             let [before, this, next, after_next] = [0, 1, 2, 3].map(|row| cells[row * ROW]);
             let issue = cells[COLUMN + ROW];
             if this > place {
-                return false;
+                return Some(index);
             }
             if this & 1 == 1 {
                 std::hint::cold_path();
-                cells[ROW] = Outcome::new(issue, 0, Category::Immed).0;
-                *resolved += ROW as u16;
+                (cells[ROW], *resolved) =
+                    (Outcome::new(issue, 0, Category::Immed).0, (cursor + ROW) as u16);
                 continue;
             }
-            let is_overtaken = next < place;
-            let new_phase = phase.wrapping_add(u8::from(!is_overtaken & (issue <= before)));
-            let (lag, outcome) = SHORT_EFFECTS[usize::from(new_phase % 4)][Effect::row(word)];
-            let Some(outcome) = outcome.filter(|_| after_next > place) else { return false };
-            cells[ROW] = issue.max(time - lag)
-                | outcome.get()
-                | (i32::from(is_overtaken) * Outcome::OVERTAKEN);
-            (*phase, *resolved) = (new_phase, *resolved + ROW as u16);
-            return true;
+            let outcome = effects[1][Effect::row(bits)];
+            if outcome < 0 || after_next < place {
+                return Some(index);
+            }
+            let overtaken = (next - place) >> 31;
+            if issue <= before | overtaken {
+                std::hint::cold_path();
+                *phase = phase.wrapping_add(1);
+                effects = &SHORT_EFFECTS[usize::from(*phase % 4)];
+            }
+            let last_time = issue.max(time - effects[0][Effect::row(bits)]);
+            cells[ROW] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
+            (*resolved, index) = ((cursor + ROW) as u16, index + 1);
         }
+        None
     }
 }
 

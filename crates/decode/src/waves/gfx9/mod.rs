@@ -70,10 +70,10 @@ struct Gfx9Decoder<'a> {
 
 impl Gfx9Decoder<'_> {
     fn read_tokens(&mut self) -> Result<(), TooLarge> {
-        let mut room = block::Room::EMPTY;
+        let mut block = block::Block::EMPTY;
         loop {
             if short_cuts() {
-                self.read_blocks(&mut room)?;
+                self.read_blocks(&mut block)?;
             }
             let Some(token) = self.reader.next() else { return self.each_wave(|_| {}) };
             self.route(&token)?;

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{PREFIX_BITS, Progress, Room, STEP_BITS, WORDS, Window};
+use super::{Block, DELTA_SHIFT, PREFIX_BITS, Progress, STEP_BITS, WORDS, Window};
 use crate::tokens::Field;
 use crate::tokens::gfx9::{INST, ISSUE, MISC};
 use crate::tokens::layout::Bits;
@@ -22,8 +22,9 @@ static PACKED_LANES: [u64; 256] = {
     table
 };
 
+#[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub(super) fn scan(window: Window<'_>, room: &mut Room) -> Progress {
+pub(super) fn scan(window: Window<'_>, block: &mut Block, time: i32) -> Progress {
     let splat = |value: u16| _mm256_set1_epi16(value as i16);
     let equals = |words, bits: u16, value: u8| {
         _mm256_cmpeq_epi16(_mm256_and_si256(words, splat(bits)), splat(value.into()))
@@ -49,13 +50,19 @@ pub(super) fn scan(window: Window<'_>, room: &mut Room) -> Progress {
             _mm256_or_si256(_mm256_and_si256(steps, splat(DELTA.mask() as u16)), splat(1));
         let deltas = _mm256_and_si256(_mm256_srli_epi16::<{ DELTA.low as i32 }>(words), delta_bits);
         let (sums, total) = running_sums(_mm256_andnot_si256(continues, deltas));
-        // SAFETY: the slice is 32 bytes long.
-        unsafe {
-            _mm256_storeu_si256(
-                room.deltas[first..][..LANES].as_mut_ptr().cast(),
-                _mm256_add_epi16(earlier_deltas, sums),
-            )
-        };
+        let sums = _mm256_add_epi16(earlier_deltas, sums);
+        for (half, sums) in [_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)]
+            .into_iter()
+            .enumerate()
+        {
+            let times = _mm256_slli_epi32::<{ DELTA_SHIFT as i32 }>(_mm256_cvtepu16_epi32(sums));
+            let place = block.times[first + 8 * half..][..8].as_mut_ptr();
+            // SAFETY: the slice is 32 bytes long.
+            unsafe {
+                _mm256_storeu_si256(place.cast(), _mm256_add_epi32(times, _mm256_set1_epi32(time)))
+            };
+        }
+        block.words[first..][..LANES].copy_from_slice(&window.0[first + 1..][..LANES]);
         earlier_deltas = _mm256_add_epi16(earlier_deltas, total);
 
         // A byte each: the ISSUEs and the INSTs of the first eight words, then those of the others.
@@ -69,8 +76,8 @@ pub(super) fn scan(window: Window<'_>, room: &mut Room) -> Progress {
         let mut append_all = |found: u32| {
             for (half, [issues, insts]) in found.to_le_bytes().as_chunks().0.iter().enumerate() {
                 let first = (first + 8 * half) as u64 * EACH_BYTE;
-                append(&mut room.issues, &mut done.issues, first, *issues);
-                append(&mut room.insts, &mut done.insts, first, *insts);
+                append(&mut block.issues, &mut done.issues, first, *issues);
+                append(&mut block.insts, &mut done.insts, first, *insts);
             }
         };
         if stops != 0 {
@@ -82,6 +89,7 @@ pub(super) fn scan(window: Window<'_>, room: &mut Room) -> Progress {
         }
         append_all(found);
     }
+    block.words[WORDS] = window.0[WORDS + 1];
     Progress { words: WORDS, ..done }
 }
 

@@ -6,8 +6,10 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
+use super::epoch::{DELTA_SHIFT, WORD_SHIFT};
+use crate::cpu::Cpu;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, MISC};
+use crate::tokens::gfx9::{INST, ISSUE, MISC};
 
 const WORDS: usize = 256;
 const PREFIX_BITS: u16 = 0xf;
@@ -19,27 +21,75 @@ const STEP_BITS: u16 =
 #[derive(Clone, Copy)]
 pub(super) struct Window<'a>(&'a [[u8; 2]; WORDS + 2]);
 
-/// Space for what is found in a block.
-pub(super) struct Room {
-    deltas: [u16; WORDS],
+/// What was found in a block, in one place so that the hot loops need one pointer to it.
+#[repr(C, align(32))]
+pub(super) struct Block {
+    /// The time at each word, with its own delta.
+    times: [i32; WORDS],
+    words: [[u8; 2]; WORDS + 1],
+    /// The words at which tokens start.
     issues: [u8; WORDS + 8],
     insts: [u8; WORDS + 8],
+    found: Progress,
+    place: i32,
 }
 
-impl Room {
-    pub const EMPTY: Room = Room { deltas: [0; _], issues: [0; _], insts: [0; _] };
-}
-
+/// An ISSUE or an INST.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
-    pub window: Window<'a>,
-    /// The sum of the deltas up to each word, with its own.
-    pub deltas: &'a [u16; WORDS],
-    /// The words at which tokens start.
-    pub issues: &'a [u8],
-    pub insts: &'a [u8],
-    pub bytes: usize,
-    pub cycles: i64,
+pub(super) struct Found {
+    pub bits: u64,
+    pub place: i32,
+    pub time: i32,
+}
+
+impl Block {
+    pub const EMPTY: Block = Block {
+        times: [0; _],
+        words: [[0; 2]; _],
+        issues: [0; _],
+        insts: [0; _],
+        found: Progress { words: 0, issues: 0, insts: 0 },
+        place: 0,
+    };
+
+    #[inline(always)]
+    pub fn issue_count(&self) -> usize {
+        self.found.issues
+    }
+
+    #[inline(always)]
+    pub fn inst_count(&self) -> usize {
+        self.found.insts
+    }
+
+    #[inline(always)]
+    pub fn issue(&self, index: usize) -> Found {
+        self.token(self.issues[index % WORDS])
+    }
+
+    #[inline(always)]
+    pub fn inst(&self, index: usize) -> Found {
+        self.token(self.insts[index % WORDS])
+    }
+
+    #[inline(always)]
+    fn token(&self, word: u8) -> Found {
+        let bytes = self.words.as_flattened()[2 * usize::from(word)..].first_chunk();
+        Found {
+            bits: bytes.map_or(0, |bytes| u32::from_le_bytes(*bytes).into()),
+            place: self.place + (i32::from(word) << WORD_SHIFT),
+            time: self.times[usize::from(word)],
+        }
+    }
+
+    /// The place and the time at which it ends.
+    #[inline(always)]
+    pub fn end(&self) -> (i32, i32) {
+        let last = self.found.words - 1;
+        // It may have ended between the halves of an ISSUE.
+        let words = self.found.words + usize::from(is_issue(u16::from_le_bytes(self.words[last])));
+        (self.place + ((words as i32) << WORD_SHIFT), self.times[last])
+    }
 }
 
 /// How far a scan has got: through so many words, with the counts of what they hold.
@@ -80,42 +130,24 @@ impl<'a> Window<'a> {
         u16::from_le_bytes(self.0[index])
     }
 
-    /// The bits of the token that starts at a word of the block.
+    /// Reads the block, which starts at `place` and `time`, up to its first token of another kind.
     #[inline(always)]
-    pub fn token(self, word: u8) -> u64 {
-        let bytes = self.0.as_flattened()[2 + 2 * usize::from(word)..].first_chunk();
-        bytes.map_or(0, |bytes| u32::from_le_bytes(*bytes).into())
-    }
-
-    /// Reads the block up to its first token of another kind.
-    #[inline(always)]
-    pub fn read(self, room: &'a mut Room) -> Block<'a> {
-        let Progress { words, issues, insts } = self.scan_fastest(room);
-        Block {
-            window: self,
-            deltas: &room.deltas,
-            issues: &room.issues[..issues],
-            insts: &room.insts[..insts],
-            // It may have ended between the halves of an ISSUE.
-            bytes: 2 * (words + usize::from(is_issue(self.word(words)))),
-            cycles: CYCLES_PER_DELTA * i64::from(room.deltas[words - 1]),
-        }
-    }
-
-    #[inline(always)]
-    fn scan_fastest(self, room: &mut Room) -> Progress {
+    pub fn read(self, block: &mut Block, place: i32, time: i32, cpu: Cpu) {
+        block.place = place;
         #[cfg(target_arch = "x86_64")]
-        if crate::cpu::is_recent() {
+        if cpu.is_recent() {
             // SAFETY: the processor has the extensions.
-            return unsafe { avx2::scan(self, room) };
+            block.found = unsafe { avx2::scan(self, block, time) };
+            return;
         }
-        self.scan(room)
+        block.found = self.scan(block, time);
     }
 
     /// Stops at a token of another kind, and at the second half of an ISSUE that looks like an
     /// ISSUE, which would mislead the word after it.
-    fn scan(self, room: &mut Room) -> Progress {
-        let (mut done, mut deltas) = (Progress::default(), 0);
+    fn scan(self, block: &mut Block, mut time: i32) -> Progress {
+        block.words.copy_from_slice(&self.0[1..]);
+        let mut done = Progress::default();
         while done.words < WORDS {
             let (this, starts) = (self.word(done.words + 1), !is_issue(self.word(done.words)));
             if std::hint::select_unpredictable(starts, !is_common(this), is_issue(this)) {
@@ -124,9 +156,9 @@ impl<'a> Window<'a> {
             let step_mask =
                 u16::from(this & STEP_BITS == 0) * MISC.field(Field::Delta).mask() as u16;
             let delta = this >> MISC.field(Field::Delta).low & (step_mask | 1);
-            deltas += delta * u16::from(starts);
-            room.deltas[done.words] = deltas;
-            (room.issues[done.issues], room.insts[done.insts]) =
+            time += i32::from(delta * u16::from(starts)) << DELTA_SHIFT;
+            block.times[done.words] = time;
+            (block.issues[done.issues], block.insts[done.insts]) =
                 (done.words as u8, done.words as u8);
             done.issues += usize::from(starts & is_issue(this));
             done.insts += usize::from(starts & is_inst(this));
