@@ -8,6 +8,7 @@ mod classify;
 mod fix_up;
 mod node;
 mod program;
+mod runs;
 mod walk;
 
 pub use classify::{branch_target, classify};
@@ -71,6 +72,13 @@ impl Stitching {
     pub fn recycled(mut self) -> Stitching {
         self.journal.clear();
         Stitching { journal: self.journal, ..Stitching::default() }
+    }
+
+    /// Whether enough of a wave's `instructions` wait to be worth an early start.
+    #[inline]
+    pub fn is_due(&self, instructions: usize) -> bool {
+        const BATCH: usize = 100;
+        !self.waits_for_the_end && instructions >= self.progress.position + BATCH
     }
 
     pub fn heap_bytes(&self) -> usize {

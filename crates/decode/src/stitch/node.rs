@@ -15,6 +15,11 @@ impl Categories {
         Categories(self.0 | 1 << category as u8)
     }
 
+    /// The lowest number among them.
+    pub fn first(self) -> Option<u8> {
+        (self.0 != 0).then(|| self.0.trailing_zeros() as u8)
+    }
+
     #[inline]
     pub fn contains(self, category_number: u8) -> bool {
         u32::from(self.0).wrapping_shr(category_number.into()) & 1 == 1

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::classify::Class;
-use super::node::{Categories, Link, Node, Role};
+use super::node::{Link, Node, Role};
+use super::runs::{NOWHERE, Runs, Stop};
 use super::{Code, Rules};
 use crate::{Category, Instruction, Pc};
 
@@ -12,29 +13,14 @@ const LONGEST_RUN: usize = 512;
 
 pub(super) type NodeId = u32;
 
-/// One entry of a straight run: lines that follow each other with nothing to decide.
-#[derive(Clone, Copy)]
-struct Stride {
-    pc: Pc,
-    /// Empty at the line that ends the run.
-    accepts: Categories,
-    /// [`NOWHERE`] where the code ends.
-    node: NodeId,
-    /// At a branch that ends a run: where the runs go on when it is taken, and when it is not.
-    /// [`NOWHERE`] until a wave has gone that way.
-    onward: [u32; 2],
-}
-
-const NOWHERE: u32 = u32::MAX;
-const _: () =
-    assert!(Category::Jump as u8 + 1 == Category::Next as u8 && size_of::<Stride>() == 32);
+const _: () = assert!(Category::Jump as u8 + 1 == Category::Next as u8);
 
 /// What is kept from wave to wave.
 #[derive(Default)]
 pub(super) struct Cache {
     nodes: Vec<Node>,
     by_pc: FxHashMap<Pc, Option<NodeId>>,
-    runs: Vec<Stride>,
+    runs: Runs,
     /// Whether some line's class is a guess.
     pub has_doubtful_lines: bool,
     has_raw_addresses: bool,
@@ -125,7 +111,7 @@ impl Program<'_> {
 
     /// Gives `instructions` their addresses from the line `first` on, for as long as each matches
     /// its line outright. Returns how many did, and the line that comes next.
-    #[inline]
+    #[inline(never)]
     pub fn match_runs(
         &mut self,
         first: NodeId,
@@ -133,9 +119,10 @@ impl Program<'_> {
     ) -> (usize, Option<NodeId>) {
         let (mut matched, mut at) = (0, self.run_from(first) as usize);
         loop {
-            let count = match_run(&self.cache.runs[at..], &mut instructions[matched..]);
+            let count = self.cache.runs.match_from(at, &mut instructions[matched..]);
             (matched, at) = (matched + count, at + count);
-            let Stride { pc, node, onward, .. } = self.cache.runs[at];
+            let (Stop { node, onward, .. }, pc) =
+                (self.cache.runs.stops[at], self.cache.runs.pcs[at]);
             let way = instructions
                 .get(matched)
                 .map(|next| next.category_number().wrapping_sub(Category::Jump as u8));
@@ -153,11 +140,11 @@ impl Program<'_> {
     /// Finds and remembers where one way out of the branch at `at` leads.
     #[inline(never)]
     fn link_runs(&mut self, at: usize, way: usize) -> Option<u32> {
-        let branch =
-            Some(self.cache.runs[at].node).filter(|&id| self.node(id).class == Class::Branch)?;
+        let branch = Some(self.cache.runs.stops[at].node)
+            .filter(|&id| self.node(id).class == Class::Branch)?;
         let next = self.follow(branch, way == 0)?;
         let run = self.run_from(next);
-        self.cache.runs[at].onward[way] = run;
+        self.cache.runs.stops[at].onward[way] = run;
         Some(run)
     }
 
@@ -169,11 +156,11 @@ impl Program<'_> {
 
     #[inline(never)]
     fn build_run(&mut self, first: NodeId) -> u32 {
-        let start = self.cache.runs.len() as u32;
+        let start = self.cache.runs.len();
         let mut next = Some(first);
         for _ in 0..LONGEST_RUN {
             let Some(id) = next.filter(|&id| self.node(id).run.is_none()) else { break };
-            self.node_mut(id).run = Some(self.cache.runs.len() as u32);
+            self.node_mut(id).run = Some(self.cache.runs.len());
             let node = self.node(id);
             if !node.is_passed_over() {
                 if node.class == Class::Branch
@@ -181,43 +168,13 @@ impl Program<'_> {
                 {
                     break;
                 }
-                self.cache.runs.push(Stride {
-                    pc: node.pc,
-                    accepts: node.accepts,
-                    node: id,
-                    onward: [NOWHERE; 2],
-                });
+                let (pc, accepts) = (node.pc, node.accepts);
+                self.cache.runs.push(id, pc, accepts);
             }
             next = self.follow(id, false);
         }
         let (node, pc) = next.map_or((NOWHERE, Pc::UNKNOWN), |id| (id, self.node(id).pc));
-        self.cache.runs.push(Stride { pc, accepts: Categories::NONE, node, onward: [NOWHERE; 2] });
+        self.cache.runs.end(node, pc);
         start
     }
-}
-
-/// Returns how many instructions matched. The end of a run matches nothing.
-#[inline(always)]
-fn match_run(run: &[Stride], instructions: &mut [Instruction]) -> usize {
-    let mut count = 0;
-    let mut matches = |instruction: &mut Instruction, stride: &Stride| {
-        let accepted = stride.accepts.contains(instruction.category_number());
-        if accepted {
-            instruction.pc = stride.pc;
-            count += 1;
-        }
-        accepted
-    };
-    let (fours, strides) = (instructions.as_chunks_mut::<4>().0, run.as_chunks::<4>().0);
-    let all_matched = fours.iter_mut().zip(strides).all(|(four, strides)| {
-        four.iter_mut().zip(strides).all(|(instruction, stride)| matches(instruction, stride))
-    });
-    if all_matched {
-        let done = 4 * fours.len().min(strides.len());
-        instructions[done..]
-            .iter_mut()
-            .zip(&run[done..])
-            .all(|(instruction, stride)| matches(instruction, stride));
-    }
-    count
 }

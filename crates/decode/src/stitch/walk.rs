@@ -67,7 +67,7 @@ pub(super) struct Outcome {
 /// How far a walk has got, from which another can go on.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Progress {
-    position: usize,
+    pub position: usize,
     anchors_used: usize,
     line: Option<NodeId>,
     misses: u32,

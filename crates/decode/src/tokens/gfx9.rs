@@ -41,6 +41,13 @@ pub(crate) const INST: Layout =
     token(Kind::Inst, "1010", 2).with(TRACED_WAVE).with(&[(Opcode, 11, 15)]);
 pub(crate) const ISSUE: Layout =
     token(Kind::Issue, "1101", 4).with(&[(Simd, 5, 6), (Codes, 8, 27)]);
+pub(crate) const WAVE_START: Layout = token(Kind::WaveStart, "0011", 4).with(PLACE).with(&[
+    (Pipe, 16, 17),
+    (Me, 18, 19),
+    (Count, 22, 28),
+    (Workgroup, 29, 31),
+]);
+pub(crate) const WAVE_END: Layout = token(Kind::WaveEnd, "0110", 2).with(PLACE);
 const REG_CS: Layout =
     token(Kind::RegCs, "0101", 6).with(QUEUE).with(&[(Address, 9, 15), (Data, 16, 47)]);
 
@@ -53,15 +60,10 @@ pub(crate) static FORMAT: Format = Format::new(&[
         (Address, 16, 31),
         (Data, 32, 63),
     ]),
-    token(Kind::WaveStart, "0011", 4).with(PLACE).with(&[
-        (Pipe, 16, 17),
-        (Me, 18, 19),
-        (Count, 22, 28),
-        (Workgroup, 29, 31),
-    ]),
+    WAVE_START,
     token(Kind::WaveAlloc, "0100", 2).with(PLACE),
     REG_CS,
-    token(Kind::WaveEnd, "0110", 2).with(PLACE),
+    WAVE_END,
     token(Kind::Event, "0111", 2),
     token(Kind::EventCs, "1000", 2),
     token(Kind::EventGfx1, "1001", 2),

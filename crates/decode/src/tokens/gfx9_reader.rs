@@ -13,7 +13,8 @@ pub(crate) struct Gfx9Reader<'a> {
     claimed: Option<usize>,
 }
 
-fn token(layout: &'static Layout, word: u64, byte_offset: usize, time: i64) -> Token {
+#[inline(always)]
+pub(crate) fn token(layout: &'static Layout, word: u64, byte_offset: usize, time: i64) -> Token {
     Token { layout, word, ninth_byte: 0, implied_slot: None, bit_offset: 8 * byte_offset, time }
 }
 

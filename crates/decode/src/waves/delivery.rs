@@ -3,9 +3,8 @@
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
-
 use super::WaveBody;
+use super::residents::Residents;
 use crate::cpu::short_cuts;
 use crate::registers::code_map::RangeTable;
 use crate::registers::{Effect, Registers};
@@ -24,8 +23,7 @@ pub(super) const BATCH: usize = 65_536;
 pub(crate) struct Buffers {
     pub stitcher: Stitcher,
     spare_waves: Vec<WaveBody>,
-    /// The entry of the wave in each taken place.
-    residents: FxHashMap<u32, Pc>,
+    residents: Residents,
     /// Made-up starts, which go in front of `occupancy`, the latest first.
     unseen_starts: Vec<Occupancy>,
     occupancy: Vec<Occupancy>,
@@ -53,10 +51,6 @@ impl Buffers {
         self.shader_data.clear();
         self.other_simd.clear();
     }
-}
-
-fn key(Place { cu, simd, slot }: Place) -> u32 {
-    u32::from_le_bytes([slot, simd, cu, 0])
 }
 
 fn deliver<T>(sink: &mut dyn FnMut(Record<'_>), list: &mut Vec<T>, wrap: fn(&[T]) -> Record<'_>) {
@@ -148,20 +142,8 @@ impl<'a> Delivery<'a> {
     }
 
     #[inline]
-    pub(super) fn resident(&self, place: Place) -> Option<Pc> {
-        self.buffers.residents.get(&key(place)).copied()
-    }
-
-    /// Returns the entry of the wave that was there.
-    #[inline]
-    pub(super) fn occupy(&mut self, place: Place, entry: Pc) -> Option<Pc> {
-        self.buffers.residents.insert(key(place), entry)
-    }
-
-    /// Returns the entry of the wave that was there.
-    #[inline]
-    pub(super) fn vacate(&mut self, place: Place) -> Option<Pc> {
-        self.buffers.residents.remove(&key(place))
+    pub(super) fn residents(&mut self) -> &mut Residents {
+        &mut self.buffers.residents
     }
 
     #[inline]
@@ -242,6 +224,9 @@ impl<'a> Delivery<'a> {
     /// See [`Stitcher::stitch_early`].
     #[inline]
     pub(super) fn stitch_early(&mut self, wave: &mut WaveBody) {
+        if !wave.stitching.is_due(wave.instructions.len()) {
+            return;
+        }
         let entry = resolve(&self.registers, &self.known_code, wave.entry);
         // A client should not be asked for a raw address that an announcement may yet explain.
         let is_final = entry.code_object != 0 || !self.registers.instrumentation.enabled;

@@ -5,6 +5,7 @@ mod columns;
 mod delivery;
 pub(crate) mod gfx9;
 pub(crate) mod rdna;
+mod residents;
 
 pub use body::MAX_WAVE_INSTRUCTIONS;
 pub(crate) use body::WaveBody;

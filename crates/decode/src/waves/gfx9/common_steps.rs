@@ -3,8 +3,11 @@
 //! Each row depends on its neighbours alone, so eight are done at a time. This restates a few rules
 //! of [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
 
+use std::ops::Range;
+
 use super::epoch::cycles;
-use super::log::{Cells, FREE, Outcome, ROW};
+use super::log::{Cells, FREE};
+use super::outcome::Outcome;
 use crate::Category;
 use crate::waves::columns::{Columns, ROWS};
 
@@ -14,20 +17,24 @@ fn end_of(outcome: Outcome) -> i32 {
     cycles(outcome.0) + 4
 }
 
-/// Fills `count` rows, from the one that starts at the cell `start`. The special ones are memory
-/// instructions. Later rows get nonsense.
+/// The rows from `start` on, with a neighbour at each end.
 #[inline(always)]
-pub(super) fn work_out(cells: &Cells, start: usize, count: usize, columns: &mut Columns) {
-    let (codes, times) = (
-        &cells.codes[start - ROW..][..ROW * (ROWS + 2)],
-        &cells.times[start..][..ROW * (ROWS + 1)],
-    );
+fn batch_of(column: &[i32], start: usize) -> &[i32] {
+    &column[start - 1..][..ROWS + 2]
+}
+
+/// Fills a row for each of `rows`. The special ones are memory instructions. Later rows get nonsense.
+#[inline(always)]
+pub(super) fn work_out(cells: &Cells, rows: Range<usize>, columns: &mut Columns) {
+    let batch = |column| batch_of(column, rows.start);
+    let (outcomes, issues) = (batch(&cells.instructions.codes), batch(&cells.instructions.times));
+    let (stalls, stall_times) = (batch(&cells.stalls.codes), batch(&cells.stalls.times));
     for row in 0..ROWS {
-        let outcome = |later: usize| Outcome(codes[ROW * (row + later) + 1]);
-        let (before, this, next) = (outcome(0), outcome(1), outcome(2));
-        let time = |cell: usize| cycles(times[ROW * row + cell]);
-        let (stall_time, issue, next_issue) = (time(0), time(1), time(ROW + 1));
-        let (is_wait, is_stalled) = (this.is(Category::Immed), codes[ROW * (row + 1)] != FREE);
+        let (before, this, next) =
+            (Outcome(outcomes[row]), Outcome(outcomes[row + 1]), Outcome(outcomes[row + 2]));
+        let (issue, next_issue) = (cycles(issues[row + 1]), cycles(issues[row + 2]));
+        let (is_wait, is_stalled) = (this.is(Category::Immed), stalls[row + 1] != FREE);
+        let stall_time = cycles(stall_times[row + 1]);
 
         let free_from = end_of(before).min(issue);
         let stall_time = if is_stalled { stall_time } else { issue };
@@ -46,6 +53,6 @@ pub(super) fn work_out(cells: &Cells, start: usize, count: usize, columns: &mut 
         columns.is_special[row] = -i32::from(is_memory);
     }
     // What follows the last is not known yet.
-    columns.durations[count - 1] =
-        end_of(Outcome(codes[ROW * count + 1])) - columns.times[count - 1];
+    let last = rows.len() - 1;
+    columns.durations[last] = end_of(Outcome(outcomes[last + 1])) - columns.times[last];
 }

@@ -10,7 +10,8 @@ use super::slots::slot_index;
 use super::wave::Orphan;
 use crate::cpu::with_best_instructions;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{INST, ISSUE, SLOTS};
+use crate::tokens::gfx9::{INST, ISSUE, SLOTS, WAVE_END, WAVE_START};
+use crate::tokens::gfx9_reader::token;
 use crate::waves::body::TooLarge;
 use crate::waves::columns::each_bit;
 use crate::{Launch, Pc, Place};
@@ -27,8 +28,17 @@ impl Gfx9Decoder<'_> {
                 self.begin_epoch()?;
                 continue;
             };
-            with_best_instructions!(|cpu| window.read(block, place, time, cpu));
+            let traced_cu = self.out.header.traced_cu;
+            with_best_instructions!(|cpu| window.read(block, place, time, traced_cu, cpu));
             self.follow_block(block)?;
+            for Found { bits, place, time } in block.bystanders() {
+                let token =
+                    |layout| token(layout, bits, epoch.byte_offset_at(place), epoch.clock_at(time));
+                match WAVE_START.matches(bits as u8) {
+                    true => self.occupy(&token(&WAVE_START)),
+                    false => self.vacate(&token(&WAVE_END)),
+                }
+            }
             for slot in each_bit(with_best_instructions!(|cpu| self.slots.logs.untidy(cpu))) {
                 if let Some(wave) = self.slots.tidy(slot)? {
                     self.out.stitch_early(&mut wave.body);
@@ -43,7 +53,7 @@ impl Gfx9Decoder<'_> {
 
     #[cold]
     pub(super) fn begin_epoch(&mut self) -> Result<(), TooLarge> {
-        self.each_wave(|_| {})?;
+        self.slots.catch_up()?;
         self.slots.begin(Epoch { byte_offset: self.reader.byte_offset, clock: self.reader.clock });
         self.out.report_progress(self.reader.byte_offset, 1 << 20);
         Ok(())
@@ -55,9 +65,10 @@ impl Gfx9Decoder<'_> {
         while let Some((index, codes)) =
             with_best_instructions!(self.slots.logs.push_issues(block, next_issue))
         {
-            let Found { bits, place, time } = block.issue(index);
-            let earlier = (next_inst..block.inst_count())
-                .take_while(|&inst| block.inst(inst).place < place)
+            let Some(Found { bits, place, time }) = block.issues(index).next() else { break };
+            let earlier = block
+                .insts(next_inst..block.inst_count())
+                .take_while(|inst| inst.place < place)
                 .count();
             self.follow_insts(block, next_inst..next_inst + earlier)?;
             self.issue(ISSUE.field(Field::Simd).of(bits), codes, self.slots.epoch.clock_at(time))?;
@@ -75,8 +86,12 @@ impl Gfx9Decoder<'_> {
             else {
                 return Ok(());
             };
-            let (Found { bits, place, time }, epoch) = (block.inst(index), self.slots.epoch);
             insts.start = index;
+            let (Some(Found { bits, place, time }), epoch) =
+                (block.insts(insts.clone()).next(), self.slots.epoch)
+            else {
+                return Ok(());
+            };
             if !self.slots.try_open(log_of_inst(bits)) {
                 self.resolve(bits, place, epoch.clock_at(time), epoch.byte_offset_at(place))?;
                 insts.start += 1;

@@ -7,94 +7,53 @@
 use std::ops::Range;
 
 use super::block::{Block, Found};
-use super::epoch::DELTA_SHIFT;
-use super::ops::{EFFECTS, Effect};
+use super::ops::Effect;
+use super::outcome::{Outcome, ShortEffects};
 use crate::Category;
 use crate::cpu::Cpu;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{CYCLES_PER_DELTA, INST, ISSUE, code};
-use crate::waves::columns::{ROWS, negative_rows};
+use crate::tokens::gfx9::{INST, ISSUE, SLOTS, code};
+use crate::waves::columns::{ROWS, each_bit, negative_rows};
 
 pub(super) const LOGS: usize = 64;
 
-/// A row of a log is two cells: one for a stall, which may stay free, and one for an instruction.
-pub(super) const ROW: usize = 2;
 /// The row before it holds the outcome of the instruction applied last.
-pub(super) const FIRST: usize = 16;
-/// A log that has got to this cell is tidied before the next block, which adds 128 codes at most.
-const TIDY_FROM: usize = FIRST + 48 * ROW;
-/// With room to read a whole batch from any row.
-const COLUMN: usize = TIDY_FROM + (128 + 24) * ROW;
-/// What [`Log::move_to_front`] can keep.
-pub(super) const KEPT_CELLS: usize = 8;
+pub(super) const FIRST: usize = 8;
+/// A log that has got to this row is tidied before the next block, which adds 128 codes at most.
+const TIDY_FROM: usize = FIRST + 52;
+/// With room to read a whole batch from any row that one may start at.
+const COLUMN: usize = (TIDY_FROM + 128 + 20).next_multiple_of(16);
+/// The rows that [`Log::move_to_front`] can keep.
+pub(super) const KEPT_ROWS: usize = 4;
 /// After every place.
 pub(super) const FREE: i32 = i32::MAX;
-/// A free cell, at which no INST finds its instruction.
-const CLOSED: usize = COLUMN - 3 * ROW + 1;
+/// A free row, in which no INST finds its instruction.
+const CLOSED: usize = COLUMN - 3;
 
-/// A resolved instruction: from the top, the time of its last four cycles, whether the wave's next
-/// instruction came before its INST, its op and its category.
+/// Codes with their places, and their times.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome(pub i32);
-
-impl Outcome {
-    const OVERTAKEN: i32 = 1 << 9;
-
-    #[inline(always)]
-    pub const fn new(last_time: i32, op: u8, category: Category) -> Outcome {
-        Outcome(last_time | (op as i32) << 4 | category as i32)
-    }
-
-    #[inline(always)]
-    pub fn category_number(self) -> i32 {
-        self.0 & 15
-    }
-
-    #[inline(always)]
-    pub fn op(self) -> usize {
-        self.0 as usize >> 4 & 31
-    }
-
-    #[inline(always)]
-    pub fn is_overtaken(self) -> bool {
-        self.0 & Self::OVERTAKEN != 0
-    }
-
-    #[inline(always)]
-    pub fn is(self, category: Category) -> bool {
-        self.category_number() == category as i32
-    }
-}
-
-/// For each [`Effect`] at one phase: its lag as a time, and its [`Outcome`] at time 0, which is
-/// negative if it is special.
-type ShortEffects = [[i32; 128]; 2];
-
-static SHORT_EFFECTS: [ShortEffects; 4] = {
-    let (mut table, mut index) = ([[[0; 128]; 2]; 4], 0);
-    while index < 4 * 128 {
-        let Effect { category, op, is_ordinary, lag } = EFFECTS[index / 128][index % 128];
-        let [lags, outcomes] = &mut table[index / 128];
-        lags[index % 128] = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
-        outcomes[index % 128] = if is_ordinary { Outcome::new(0, op, category).0 } else { -1 };
-        index += 1;
-    }
-    table
-};
-
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Cells {
-    /// A code with its place, until an outcome replaces it.
+#[repr(C)]
+pub(super) struct Codes {
     pub codes: [i32; COLUMN],
     pub times: [i32; COLUMN],
 }
 
-/// Cursors count cells across all logs. As wide words, processors would guess that each load
-/// repeats the last store, which is mostly wrong here and costs much on Zen 3.
+/// A row is an issue or an immediate, and the stall before it if there is one.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Cells {
+    pub instructions: Codes,
+    pub stalls: Codes,
+}
+
+const CELLS: usize = 4 * COLUMN;
+const _: () = assert!(size_of::<Cells>() == 4 * CELLS && LOGS * CELLS <= 1 << 16);
+
+/// Cursors count cells across all logs, and stay in the first column of their own. As wide words,
+/// processors would guess that each load repeats the last store, which costs much on Zen 3.
 pub(super) struct Logs {
     written: [u16; LOGS],
-    /// The instruction cell that the next INST is for, or [`CLOSED`].
+    /// The row that the next INST is for, or [`CLOSED`].
     resolved: [u16; LOGS],
     applied: [u16; LOGS],
     /// The time of each SIMD's latest ISSUE. The times in a log rise strictly.
@@ -102,11 +61,9 @@ pub(super) struct Logs {
     cells: Box<[Cells; LOGS]>,
 }
 
-const fn cursor(log: usize, cell: usize) -> u16 {
-    (log * 2 * COLUMN + cell) as u16
+const fn cursor(log: usize, row: usize) -> u16 {
+    (log * CELLS + row) as u16
 }
-
-const _: () = assert!(size_of::<Cells>() == 8 * COLUMN && LOGS * 2 * COLUMN <= 1 << 16);
 
 #[inline(always)]
 pub(super) fn log_of_inst(word: u64) -> usize {
@@ -115,13 +72,14 @@ pub(super) fn log_of_inst(word: u64) -> usize {
 
 impl Default for Logs {
     fn default() -> Logs {
-        let cursors = |cell| std::array::from_fn(|log| cursor(log, cell));
+        let cursors = |row| std::array::from_fn(|log| cursor(log, row));
+        let empty = Codes { codes: [FREE; _], times: [0; _] };
         Logs {
             written: cursors(FIRST),
             resolved: cursors(CLOSED),
             applied: cursors(FIRST),
             latest: [-1; 4],
-            cells: crate::waves::boxed_array(|| Cells { codes: [FREE; _], times: [0; _] }),
+            cells: crate::waves::boxed_array(|| Cells { instructions: empty, stalls: empty }),
         }
     }
 }
@@ -129,18 +87,29 @@ impl Default for Logs {
 impl Logs {
     /// Empties and closes every log.
     pub fn clear(&mut self) {
-        for number in 0..LOGS {
+        for number in each_bit(self.used()) {
             let Log { cells, written, resolved, applied, origin } = self.get(number);
-            cells.codes[FIRST..usize::from(*written - origin)].fill(FREE);
-            [*written, *applied, *resolved] =
-                [FIRST, FIRST, CLOSED].map(|cell| cursor(number, cell));
+            let rows = FIRST..=usize::from(*written - origin);
+            cells.instructions.codes[rows.clone()].fill(FREE);
+            cells.stalls.codes[rows].fill(FREE);
+            [*written, *applied, *resolved] = [FIRST, FIRST, CLOSED].map(|row| cursor(number, row));
         }
         self.latest = [-1; 4];
     }
 
+    /// The logs that are open or not empty, as bits.
+    pub fn used(&self) -> u64 {
+        (0..LOGS).filter(|&log| log % 16 < SLOTS).fold(0, |used, log| {
+            let is_used = self.written[log] != cursor(log, FIRST)
+                || self.resolved[log] != cursor(log, CLOSED)
+                || self.cells[log].stalls.codes[FIRST] != FREE;
+            used | u64::from(is_used) << log
+        })
+    }
+
     #[inline(always)]
     pub fn get(&mut self, number: usize) -> Log<'_> {
-        let Logs { written, resolved, applied, cells, .. } = self;
+        let (Logs { written, resolved, applied, cells, .. }, number) = (self, number % LOGS);
         Log {
             cells: &mut cells[number],
             written: &mut written[number],
@@ -154,48 +123,54 @@ impl Logs {
     #[inline(always)]
     pub fn untidy(&self, cpu: Cpu) -> u64 {
         const { assert!(LOGS == ROWS) };
-        let room = std::array::from_fn(|log| {
-            i32::from(cursor(log, TIDY_FROM - 1)) - i32::from(self.written[log])
-        });
-        negative_rows(&room, cpu)
+        let room = |log| i32::from(cursor(log, TIDY_FROM - 1)) - i32::from(self.written[log]);
+        negative_rows(&std::array::from_fn(room), cpu)
     }
 
-    /// The cells from `cursor` on, which is one of the cursors.
+    /// The cells from `offset` past a cursor on, into the next column.
     #[inline(always)]
-    fn at(cells: &mut [Cells; LOGS], cursor: usize) -> &mut [i32; COLUMN + ROW + 1] {
-        debug_assert!(cursor % (2 * COLUMN) <= CLOSED && cursor / (2 * COLUMN) < LOGS);
-        // SAFETY: `Cells` is two columns with no padding. No cursor gets past `CLOSED` in the first:
-        // each log is tidied between blocks, and no INST is resolved at a free cell.
-        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cursor).cast() }
+    fn at(cells: &mut [Cells; LOGS], cursor: usize, offset: isize) -> &mut [i32; COLUMN + 2] {
+        debug_assert!((FIRST..=CLOSED).contains(&(cursor % CELLS)) && cursor / CELLS < LOGS);
+        debug_assert!((-1..=2 * COLUMN as isize).contains(&offset));
+        // SAFETY: `Cells` is four columns with no padding. No cursor gets past `CLOSED`: each log
+        // is tidied between blocks, and no INST is resolved in a free row.
+        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cursor).offset(offset).cast() }
     }
 
     /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
     /// that ISSUE, and its codes from there on.
     #[inline(always)]
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
-        let (all_cells, all_written, latest) =
-            (&mut *self.cells, &mut self.written, &mut self.latest);
-        for index in first..block.issue_count().min(128) {
-            let Found { bits, place, time } = block.issue(index);
+        /// By code: the column that takes it, and the rows that it fills.
+        static MOVES: [[u32; 4]; 2] = {
+            let mut moves = [[0; 4], [1; 4]];
+            let stalled = code::STALLED as usize;
+            (moves[0][stalled], moves[1][stalled]) = (2 * COLUMN as u32, 0);
+            moves
+        };
+        let (all_cells, latest) = (&mut *self.cells, &mut self.latest);
+        let written = self.written.as_chunks_mut::<16>().0;
+        let mut issues = block.issues(first);
+        while let Some(Found { bits, place, time }) = issues.next() {
             let simd = ISSUE.field(Field::Simd).of(bits) as usize;
-            let mut codes = ISSUE.field(Field::Codes).of(bits) as u32;
-            if time <= std::mem::replace(&mut latest[simd], time) {
-                return Some((index, codes));
+            let mut codes = ISSUE.field(Field::Codes).of(bits) as usize;
+            let rest = |codes| Some((block.issue_count() - issues.len() - 1, codes as u32));
+            if time <= latest[simd] {
+                std::hint::cold_path();
+                return rest(codes);
             }
+            latest[simd] = time;
             while codes != 0 {
-                let slot = codes.trailing_zeros() / 2;
-                let (code, written) =
-                    (codes >> (2 * slot) & 3, &mut all_written[simd << 4 | slot as usize]);
-                // An odd cursor is after a stall, and only an issue, which is even, may follow that.
-                const _: () =
-                    assert!(code::STALLED == 1 && code::ISSUED == 2 && code::IMMEDIATE == 3);
-                if u32::from(*written) & code & 1 == 1 {
-                    return Some((index, codes));
+                let shift = codes.trailing_zeros() as usize & 30;
+                let (code, written) = (codes >> shift & 3, &mut written[simd][shift / 2]);
+                let cells = Self::at(all_cells, usize::from(*written), MOVES[0][code] as isize);
+                if cells[0] != FREE {
+                    std::hint::cold_path();
+                    return rest(codes);
                 }
-                let cell = u32::from(*written) | code >> 1;
-                let cells = Self::at(all_cells, cell as usize);
-                (cells[0], cells[COLUMN], *written) = (place | code as i32, time, cell as u16 + 1);
-                codes &= !3 << (2 * slot);
+                *written += MOVES[1][code] as u16;
+                codes ^= code << shift;
+                (cells[0], cells[COLUMN]) = (place | code as i32, time);
             }
         }
         None
@@ -207,41 +182,45 @@ impl Logs {
     pub fn resolve_insts(
         &mut self,
         block: &Block,
-        insts: Range<usize>,
+        range: Range<usize>,
         phase: &mut u8,
     ) -> Option<usize> {
         let (all_cells, all_resolved) = (&mut *self.cells, &mut self.resolved);
-        let mut effects = &SHORT_EFFECTS[usize::from(*phase % 4)];
-        let mut index = insts.start;
-        while index < insts.end.min(256) {
-            let Found { bits, place, time } = block.inst(index);
+        let mut effects = ShortEffects::at(*phase);
+        let mut insts = block.insts(range.clone());
+        while let Some(Found { bits, place, time }) = insts.next() {
+            let unusual = || Some(range.end - insts.len() - 1);
             let resolved = &mut all_resolved[log_of_inst(bits)];
-            let cursor = usize::from(*resolved);
-            let cells = Self::at(all_cells, cursor - ROW);
-            let [before, this, next, after_next] = [0, 1, 2, 3].map(|row| cells[row * ROW]);
-            let issue = cells[COLUMN + ROW];
-            if this > place {
-                return Some(index);
-            }
-            if this & 1 == 1 {
+            let mut cursor = usize::from(*resolved);
+            // An immediate, or a free row.
+            while Self::at(all_cells, cursor, 0)[0] & 1 == 1 {
                 std::hint::cold_path();
-                (cells[ROW], *resolved) =
-                    (Outcome::new(issue, 0, Category::Immed).0, (cursor + ROW) as u16);
-                continue;
+                let is_stalled = Self::at(all_cells, cursor, 2 * COLUMN as isize)[0] != FREE;
+                let cells = Self::at(all_cells, cursor, 0);
+                if cells[0] > place || is_stalled {
+                    return unusual();
+                }
+                cells[0] = Outcome::new(cells[COLUMN], 0, Category::Immed).0;
+                cursor += 1;
+                *resolved = cursor as u16;
             }
-            let outcome = effects[1][Effect::row(bits)];
-            if outcome < 0 || after_next < place {
-                return Some(index);
+            let cells = Self::at(all_cells, cursor, -1);
+            let ([before, this, next, after_next], issue) =
+                ([0, 1, 2, 3].map(|row| cells[row]), cells[COLUMN + 1]);
+            let outcome = effects.outcomes[Effect::row(bits)];
+            if this > place || outcome < 0 || after_next < place {
+                std::hint::cold_path();
+                return unusual();
             }
             let overtaken = (next - place) >> 31;
             if issue <= before | overtaken {
                 std::hint::cold_path();
                 *phase = phase.wrapping_add(1);
-                effects = &SHORT_EFFECTS[usize::from(*phase % 4)];
+                effects = ShortEffects::at(*phase);
             }
-            let last_time = issue.max(time - effects[0][Effect::row(bits)]);
-            cells[ROW] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
-            (*resolved, index) = ((cursor + ROW) as u16, index + 1);
+            let last_time = issue.max(time - effects.lags[Effect::row(bits)]);
+            cells[1] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
+            *resolved = cursor as u16 + 1;
         }
         None
     }
@@ -258,33 +237,26 @@ pub(super) struct Log<'a> {
 
 impl Log<'_> {
     #[inline(always)]
-    pub fn written(&self) -> usize {
-        usize::from(*self.written - self.origin)
+    fn row(&self, cursor: u16) -> usize {
+        usize::from(cursor - self.origin)
     }
 
     #[inline(always)]
-    pub fn applied(&self) -> usize {
-        usize::from(*self.applied - self.origin)
+    pub fn is_open(&self) -> bool {
+        self.row(*self.resolved) != CLOSED
     }
 
+    /// The rows of an open log that have no outcome yet.
     #[inline(always)]
-    pub fn set_applied(&mut self, cell: usize) {
-        *self.applied = self.origin + cell as u16;
-    }
-
-    /// Where the first row without an outcome starts, if the log is open.
-    #[inline(always)]
-    pub fn resolved(&self) -> Option<usize> {
-        let cell = usize::from(*self.resolved - self.origin);
-        (cell != CLOSED).then(|| cell - 1)
+    pub fn unresolved_rows(&self) -> usize {
+        usize::from(*self.written - *self.resolved)
     }
 
     /// Lets INSTs be resolved in the log, after an instruction with the outcome `before`.
     #[inline(always)]
     pub fn open(&mut self, before: Outcome) {
-        let row_start = self.applied() / ROW * ROW;
-        self.set_applied(row_start);
-        (self.cells.codes[row_start - 1], *self.resolved) = (before.0, *self.applied + 1);
+        (self.cells.instructions.codes[self.row(*self.applied) - 1], *self.resolved) =
+            (before.0, *self.applied);
     }
 
     #[inline(always)]
@@ -292,41 +264,55 @@ impl Log<'_> {
         *self.resolved = self.origin + CLOSED as u16;
     }
 
-    /// Gives the first row without an outcome one, if it is an immediate that came before the INST
-    /// of the row before. The full rules could not tell that any more.
+    /// Counts the next batch of an open log's outcomes as applied, and returns its rows.
     #[inline(always)]
-    pub fn resolve_overtaking_immediate(&mut self) {
-        let (Some(row_start), Cells { codes, times }) = (self.resolved(), &mut *self.cells) else {
-            return;
-        };
-        if Outcome(codes[row_start - 1]).is_overtaken() && codes[row_start + 1] & 1 == 1 {
-            codes[row_start + 1] = Outcome::new(times[row_start + 1], 0, Category::Immed).0;
-            *self.resolved += ROW as u16;
-        }
+    pub fn take_outcomes(&mut self) -> Option<Range<usize>> {
+        let (start, count) =
+            (self.row(*self.applied), (*self.resolved - *self.applied).min(ROWS as u16));
+        *self.applied += count;
+        (count > 0).then_some(start..start + usize::from(count))
     }
 
-    /// The next cell that holds a code.
+    /// The time of the next code of a closed log.
     #[inline(always)]
-    pub fn next_code(&self) -> Option<usize> {
-        (self.applied()..self.written()).find(|&cell| self.cells.codes[cell] != FREE)
+    pub fn next_time(&self) -> Option<i32> {
+        let (row, Cells { instructions, stalls }) = (self.row(*self.applied), &*self.cells);
+        [stalls, instructions]
+            .into_iter()
+            .find(|column| column.codes[row] != FREE)
+            .map(|column| column.times[row])
     }
 
-    /// Drops the rows that are applied. No more than `KEPT_CELLS` may follow them.
+    /// The next code of a closed log and its time, if it comes before `place`.
+    #[inline(always)]
+    pub fn take_code(&mut self, place: i32) -> Option<(u32, i32)> {
+        let (row, Cells { instructions, stalls }) = (self.row(*self.applied), &mut *self.cells);
+        let is_stall = stalls.codes[row] != FREE;
+        let column = if is_stall { stalls } else { instructions };
+        (column.codes[row] < place).then(|| {
+            *self.applied += u16::from(!is_stall);
+            (std::mem::replace(&mut column.codes[row], FREE) as u32 & 3, column.times[row])
+        })
+    }
+
+    /// Drops the rows that are applied. Fewer than [`KEPT_ROWS`] may follow them.
     #[inline(always)]
     pub fn move_to_front(&mut self) {
-        let (start, written) = (self.applied() / ROW * ROW, self.written());
-        let Cells { codes, times } = &mut *self.cells;
-        let kept = |column: &[i32]| -> [i32; KEPT_CELLS] {
-            std::array::from_fn(|cell| column[start + cell])
-        };
-        let (before, kept_codes, kept_times) = (codes[start - 1], kept(codes), kept(times));
-        codes[FIRST..].as_chunks_mut::<16>().0[..(written - FIRST).div_ceil(16)].fill([FREE; 16]);
-        codes[FIRST - 1] = before;
-        codes[FIRST..][..KEPT_CELLS].copy_from_slice(&kept_codes);
-        times[FIRST..][..KEPT_CELLS].copy_from_slice(&kept_times);
-
+        let (start, written) = (self.row(*self.applied), self.row(*self.written));
+        self.cells.instructions.codes[FIRST - 1] = self.cells.instructions.codes[start - 1];
+        for Codes { codes, times } in [&mut self.cells.instructions, &mut self.cells.stalls] {
+            let kept =
+                |column: &[i32]| *column[start..].first_chunk::<KEPT_ROWS>().expect("it has room");
+            let (kept_codes, kept_times) = (kept(codes), kept(times));
+            codes[FIRST..FIRST + ROWS].fill(FREE);
+            if written >= FIRST + ROWS {
+                codes[FIRST + ROWS..=written].fill(FREE);
+            }
+            codes[FIRST..][..KEPT_ROWS].copy_from_slice(&kept_codes);
+            times[FIRST..][..KEPT_ROWS].copy_from_slice(&kept_times);
+        }
         let shift = (start - FIRST) as u16;
-        *self.resolved -= if self.resolved().is_some() { shift } else { 0 };
+        *self.resolved -= if self.is_open() { shift } else { 0 };
         (*self.written, *self.applied) = (*self.written - shift, *self.applied - shift);
     }
 }

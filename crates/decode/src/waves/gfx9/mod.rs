@@ -7,6 +7,7 @@ mod epoch;
 mod instructions;
 mod log;
 pub(crate) mod ops;
+mod outcome;
 mod queue;
 mod real_time;
 mod slots;
@@ -68,6 +69,12 @@ struct Gfx9Decoder<'a> {
     out: Delivery<'a>,
 }
 
+#[inline(always)]
+fn launch_of(start: &Token, workgroup: Field) -> Launch {
+    let [me, pipe, workgroup] = [Field::Me, Field::Pipe, workgroup].map(|field| start.byte(field));
+    Launch { me, pipe, workgroup: Some(workgroup), cluster: 0 }
+}
+
 impl Gfx9Decoder<'_> {
     fn read_tokens(&mut self) -> Result<(), TooLarge> {
         let mut block = block::Block::EMPTY;
@@ -75,7 +82,7 @@ impl Gfx9Decoder<'_> {
             if short_cuts() {
                 self.read_blocks(&mut block)?;
             }
-            let Some(token) = self.reader.next() else { return self.each_wave(|_| {}) };
+            let Some(token) = self.reader.next() else { return self.slots.catch_up() };
             self.route(&token)?;
         }
     }
@@ -83,14 +90,6 @@ impl Gfx9Decoder<'_> {
     /// The wave in the slot that `token` names, up to date.
     fn wave_of(&mut self, token: &Token) -> Result<&mut Option<Wave>, TooLarge> {
         self.slots.wave(slot_index(token.get(Field::Simd), token.get(Field::Slot)))
-    }
-
-    /// Brings every wave up to date, and changes it.
-    fn each_wave(&mut self, change: impl Fn(&mut Wave)) -> Result<(), TooLarge> {
-        for slot in 0..LOGS {
-            self.slots.wave(slot)?.iter_mut().for_each(&change);
-        }
-        Ok(())
     }
 
     #[inline]
@@ -156,7 +155,12 @@ impl Gfx9Decoder<'_> {
                 EventKind::PacketLoss
             }
             misc::SAVE_CONTEXT => {
-                self.each_wave(|wave| wave.mode = Mode::AskedToSave)?;
+                for slot in 0..LOGS {
+                    self.slots
+                        .wave(slot)?
+                        .iter_mut()
+                        .for_each(|wave| wave.mode = Mode::AskedToSave);
+                }
                 EventKind::SaveContext
             }
             misc::STALL_BEGIN => EventKind::TraceStallBegin,
@@ -175,13 +179,6 @@ impl Gfx9Decoder<'_> {
     }
 
     fn start(&mut self, token: &Token) -> Result<(), TooLarge> {
-        let (place, entry) = (token.place_in_array(), self.out.registers.entry(Queue::of(token)));
-        let launch = Launch {
-            me: token.byte(Field::Me),
-            pipe: token.byte(Field::Pipe),
-            workgroup: Some(token.byte(Field::Workgroup)),
-            cluster: 0,
-        };
         if self.is_traced(token) {
             if token.get(Field::Count) > LARGEST_LAUNCH_COUNT {
                 self.wave_of(token)?.iter_mut().for_each(|wave| wave.switch_context(token.time));
@@ -189,14 +186,23 @@ impl Gfx9Decoder<'_> {
             }
             if self.wave_of(token)?.is_none() {
                 // In wave records, the vendor gives `count` as the workgroup.
-                let launch = Launch { workgroup: Some(token.byte(Field::Count)), ..launch };
+                let launch = launch_of(token, Field::Count);
+                let (place, entry) =
+                    (token.place_in_array(), self.out.registers.entry(Queue::of(token)));
                 *self.wave_of(token)? = Some(self.new_wave(place, launch, entry, token.time));
             }
         }
-        if self.out.occupy(place, entry).is_none() {
+        self.occupy(token);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, token: &Token) {
+        let (place, entry) = (token.place_in_array(), self.out.registers.entry(Queue::of(token)));
+        if self.out.residents().occupy(place, entry).is_none() {
+            let launch = launch_of(token, Field::Workgroup);
             self.out.occupancy(Occupancy { time: token.time, entry, place, launch, start: true });
         }
-        Ok(())
     }
 
     fn end(&mut self, token: &Token) -> Result<(), TooLarge> {
@@ -205,16 +211,21 @@ impl Gfx9Decoder<'_> {
             let Some(wave) = running else { return Ok(()) };
             self.out.deliver_wave(wave.close(token.time));
         }
+        self.vacate(token);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, token: &Token) {
         let place = token.place_in_array();
         let launch = Launch { workgroup: Some(0), ..Launch::default() };
         let end = Occupancy { place, launch, ..Occupancy::default() };
-        match self.out.vacate(place) {
+        match self.out.residents().vacate(place) {
             Some(entry) => self.out.occupancy(Occupancy { time: token.time, entry, ..end }),
             // The vendor dates this end at 0 too.
             None if !self.out.lost_packets => self.out.end_without_start(end),
             None => {}
         }
-        Ok(())
     }
 
     fn sample_counters(&mut self, token: &Token) {

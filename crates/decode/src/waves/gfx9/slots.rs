@@ -1,12 +1,12 @@
 //! The wave slots of the traced compute unit: their waves, and the logs on the way to them.
 
 use super::epoch::Epoch;
-use super::log::{FREE, KEPT_CELLS, LOGS, Logs, ROW};
+use super::log::{FREE, KEPT_ROWS, LOGS, Logs};
 use super::wave::Wave;
 use crate::cpu::with_best_instructions;
 use crate::waves::body::TooLarge;
 use crate::waves::boxed_array;
-use crate::waves::columns::{Columns, ROWS};
+use crate::waves::columns::{Columns, each_bit};
 
 /// Slots are numbered by [`slot_index`].
 pub(crate) struct Slots {
@@ -48,11 +48,11 @@ impl Slots {
     #[inline]
     pub(super) fn try_open(&mut self, slot: usize) -> bool {
         let mut log = self.logs.get(slot);
-        let (None, Some(next), Some(wave)) = (log.resolved(), log.next_code(), &self.waves[slot])
+        let (false, Some(time), Some(wave)) = (log.is_open(), log.next_time(), &self.waves[slot])
         else {
             return false;
         };
-        let before = wave.steady_outcome(self.epoch, self.epoch.clock_at(log.cells.times[next]));
+        let before = wave.steady_outcome(self.epoch, self.epoch.clock_at(time));
         before.map(|before| log.open(before)).is_some()
     }
 
@@ -60,13 +60,8 @@ impl Slots {
     fn apply_outcomes(&mut self, slot: usize) -> Result<(), TooLarge> {
         with_best_instructions!(|cpu| {
             let mut log = self.logs.get(slot);
-            let (Some(end), Some(wave)) = (log.resolved(), &mut self.waves[slot]) else {
-                return Ok(());
-            };
-            while log.applied() < end {
-                let (start, count) = (log.applied(), ROWS.min((end - log.applied()) / ROW));
-                log.set_applied(start + count * ROW);
-                wave.apply_outcomes(log.cells, start, count, self.epoch, &mut self.columns, cpu)?;
+            while let (Some(wave), Some(rows)) = (&mut self.waves[slot], log.take_outcomes()) {
+                wave.apply_outcomes(log.cells, rows, self.epoch, &mut self.columns, cpu)?;
             }
             Ok(())
         })
@@ -78,17 +73,14 @@ impl Slots {
         slot: usize,
         place: i32,
     ) -> Result<&mut Option<Wave>, TooLarge> {
-        if self.logs.get(slot).resolved().is_some() {
-            self.logs.get(slot).resolve_overtaking_immediate();
+        if self.logs.get(slot).is_open() {
             self.apply_outcomes(slot)?;
         }
         let mut log = self.logs.get(slot);
         log.close();
-        while let Some(cell) = log.next_code().filter(|&cell| log.cells.codes[cell] < place) {
-            let code = std::mem::replace(&mut log.cells.codes[cell], FREE) as u32 & 3;
-            log.set_applied(cell + 1);
+        while let Some((code, time)) = log.take_code(place) {
             if let Some(wave) = &mut self.waves[slot] {
-                wave.follow_code(code, self.epoch.clock_at(log.cells.times[cell]))?;
+                wave.follow_code(code, self.epoch.clock_at(time))?;
             }
         }
         Ok(&mut self.waves[slot])
@@ -99,12 +91,17 @@ impl Slots {
         self.wave_at(slot, FREE)
     }
 
+    /// Brings every wave up to date.
+    pub(super) fn catch_up(&mut self) -> Result<(), TooLarge> {
+        each_bit(self.logs.used()).try_for_each(|slot| self.wave(slot).map(drop))
+    }
+
     /// Makes room in a log, all of whose codes are from before the next INST. Returns its wave if
     /// all the instructions that it has are resolved.
     #[inline]
     pub(super) fn tidy(&mut self, slot: usize) -> Result<Option<&mut Wave>, TooLarge> {
         let log = self.logs.get(slot);
-        let stays_open = log.resolved().is_some_and(|end| log.written() - end <= KEPT_CELLS);
+        let stays_open = log.is_open() && log.unresolved_rows() < KEPT_ROWS;
         if stays_open {
             self.apply_outcomes(slot)?;
         } else {

@@ -3,10 +3,13 @@
 //! An instruction is two tokens: a code in an ISSUE gives its time and position, and a later INST
 //! its kind. One that never leaves the sequencer is the code alone.
 
+use std::ops::Range;
+
 use super::common_steps;
-use super::epoch::{Epoch, cycles};
-use super::log::{Cells, Outcome, ROW};
+use super::epoch::Epoch;
+use super::log::Cells;
 use super::ops::{self, EFFECTS, Effect};
+use super::outcome::Outcome;
 use super::queue::Queue;
 use crate::cpu::Cpu;
 use crate::tokens::gfx9::code;
@@ -47,6 +50,8 @@ pub(super) struct Wave {
     state: State,
     /// The time up to which the timeline is written.
     since: i64,
+    /// Whether the next instruction came before the INST of the last, which was resolved in its log.
+    is_overtaken: bool,
 }
 
 const NO_POSITION: u32 = u32::MAX;
@@ -71,6 +76,7 @@ impl Wave {
             latest: [NO_POSITION; 32],
             state: State::Idle,
             since: body.begin,
+            is_overtaken: false,
             body,
         }
     }
@@ -107,6 +113,7 @@ impl Wave {
                 self.state = State::Stall;
             }
             code::ISSUED => {
+                self.is_overtaken = false;
                 self.pending.push(self.body.instructions.len() as u32);
                 self.body.instructions.push(Instruction::traced(Category::None, time, 0, 0));
                 self.write_timeline(time);
@@ -120,8 +127,9 @@ impl Wave {
     /// An instruction that needs no unit ended. It is taken to have begun when the last one ended.
     #[inline]
     fn immediate(&mut self, time: i64) {
+        let is_overtaken = std::mem::take(&mut self.is_overtaken);
         let start = match self.body.instructions.last_mut() {
-            Some(last) if !last.is(Category::None) => {
+            Some(last) if !last.is(Category::None) && !is_overtaken => {
                 trim(last, time);
                 time.min(last.end().max(self.message_time))
             }
@@ -145,27 +153,28 @@ impl Wave {
             && self.message_time <= last.end();
         let last_time =
             epoch.time(last.end() - 4).filter(|_| awaits_nothing && is_executing && is_in_order)?;
-        Some(Outcome::new(last_time, 0, Category::None))
+        Some(Outcome(last_time | (i32::from(self.is_overtaken) * Outcome::OVERTAKEN)))
     }
 
-    /// Takes `count` resolved rows of its log, from the one that starts at the cell `start`.
+    /// Takes a batch of resolved rows from its log.
     #[inline(always)]
     pub fn apply_outcomes(
         &mut self,
         cells: &Cells,
-        start: usize,
-        count: usize,
+        rows: Range<usize>,
         epoch: Epoch,
         columns: &mut Columns,
         cpu: Cpu,
     ) -> Result<(), TooLarge> {
+        let (start, count) = (rows.start, rows.len());
         self.body.reserve(count)?;
-        common_steps::work_out(cells, start, count, columns);
-        let outcome = |row: usize| Outcome(cells.codes[start + row * ROW + 1]);
-        let keeps_its_length =
-            Outcome(cells.codes[start - 1]).is_overtaken() && outcome(0).is(Category::Immed);
+        common_steps::work_out(cells, rows, columns);
+        let outcome = |row: usize| Outcome(cells.instructions.codes[start + row]);
+        let was_overtaken =
+            std::mem::replace(&mut self.is_overtaken, outcome(count - 1).is_overtaken());
+        let keeps_its_length = was_overtaken && outcome(0).is(Category::Immed);
         if let Some(last) = self.body.instructions.last_mut().filter(|_| !keeps_its_length) {
-            trim(last, epoch.clock + i64::from(cycles(cells.times[start + 1])));
+            trim(last, epoch.clock_at(cells.instructions.times[start]));
         }
         for row in each_bit(columns.special_rows(cpu) & bits_of(&(0..count))) {
             self.latest[outcome(row).op()] = (self.body.instructions.len() + row) as u32;

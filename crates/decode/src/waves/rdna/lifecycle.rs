@@ -47,7 +47,7 @@ impl RdnaDecoder<'_> {
         if self.cluster.ends_with_next_launch {
             self.cluster = Cluster::default();
         }
-        if self.out.occupy(place, entry).is_some() && self.unreported_loss.is_some() {
+        if self.out.residents().occupy(place, entry).is_some() && self.unreported_loss.is_some() {
             // The end of the wave that was here went with the lost packets.
             self.out.occupancy(Occupancy { time: time - 1, place, ..Occupancy::default() });
         }
@@ -87,7 +87,7 @@ impl RdnaDecoder<'_> {
             }
         }
         let end = Occupancy { time, place, ..Occupancy::default() };
-        match self.out.vacate(place) {
+        match self.out.residents().vacate(place) {
             Some(entry) => self.out.occupancy(Occupancy { entry, ..end }),
             None => self.out.end_without_start(end),
         }
@@ -110,7 +110,7 @@ impl RdnaDecoder<'_> {
 
     /// The place stays taken, so a WAVE_END that follows gives a second end.
     fn save_context(&mut self, record: Occupancy) -> Result<(), TooLarge> {
-        if let Some(entry) = self.out.resident(record.place) {
+        if let Some(entry) = self.out.residents().get(record.place) {
             self.saved.insert(record.place, entry);
             self.out.occupancy(Occupancy { entry, start: false, ..record });
         }
@@ -124,7 +124,7 @@ impl RdnaDecoder<'_> {
 
     fn restore_context(&mut self, record: Occupancy) -> Result<(), TooLarge> {
         let entry = self.saved.remove(&record.place).unwrap_or_default();
-        self.out.occupy(record.place, entry);
+        self.out.residents().occupy(record.place, entry);
         self.out.occupancy(Occupancy { entry, ..record });
         if self.is_traced(record.place) {
             let slot = usize::from(record.place.slot);

@@ -22,9 +22,10 @@ static PACKED_LANES: [u64; 256] = {
     table
 };
 
+/// It may also stop within the last sixteen words.
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub(super) fn scan(window: Window<'_>, block: &mut Block, time: i32) -> Progress {
+pub(super) fn scan(window: Window<'_>, block: &mut Block, mut done: Progress) -> Progress {
     let splat = |value: u16| _mm256_set1_epi16(value as i16);
     let equals = |words, bits: u16, value: u8| {
         _mm256_cmpeq_epi16(_mm256_and_si256(words, splat(bits)), splat(value.into()))
@@ -32,15 +33,17 @@ pub(super) fn scan(window: Window<'_>, block: &mut Block, time: i32) -> Progress
     // SAFETY: the slice is 32 bytes long.
     let load =
         |first: usize| unsafe { _mm256_loadu_si256(window.0[first..][..LANES].as_ptr().cast()) };
-    let append = |list: &mut [u8; WORDS + 8], count: &mut usize, first: u64, lanes: u8| {
-        let words = PACKED_LANES[usize::from(lanes)] + first;
-        list[*count % WORDS..][..8].copy_from_slice(&words.to_le_bytes());
-        *count += lanes.count_ones() as usize;
+    let append = |list: &mut [u8; WORDS + 8], count: &mut usize, first: u64, lanes: u32| {
+        // SAFETY: a list has no more tokens than words were read, which is less than `WORDS`.
+        let place = unsafe { list.get_unchecked_mut(*count..*count + 8) };
+        place.copy_from_slice(&(PACKED_LANES[lanes as u8 as usize] + first).to_le_bytes());
+        *count += (lanes as u8).count_ones() as usize;
     };
 
-    let mut done = Progress::default();
-    let mut earlier_deltas = _mm256_setzero_si256();
-    for first in (0..WORDS).step_by(LANES) {
+    let (start, mut firsts) = (done.words, done.words as u64 * EACH_BYTE);
+    let mut time = _mm256_set1_epi32(done.time);
+    while done.words <= WORDS - LANES {
+        let first = done.words;
         let (words, continues) = (load(first + 1), equals(load(first), PREFIX_BITS, ISSUE.prefix));
         let steps = equals(words, STEP_BITS, 0);
         let issues = equals(words, PREFIX_BITS, ISSUE.prefix);
@@ -49,59 +52,58 @@ pub(super) fn scan(window: Window<'_>, block: &mut Block, time: i32) -> Progress
         let delta_bits =
             _mm256_or_si256(_mm256_and_si256(steps, splat(DELTA.mask() as u16)), splat(1));
         let deltas = _mm256_and_si256(_mm256_srli_epi16::<{ DELTA.low as i32 }>(words), delta_bits);
-        let (sums, total) = running_sums(_mm256_andnot_si256(continues, deltas));
-        let sums = _mm256_add_epi16(earlier_deltas, sums);
+        let sums = running_sums(_mm256_andnot_si256(continues, deltas));
         for (half, sums) in [_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)]
             .into_iter()
             .enumerate()
         {
-            let times = _mm256_slli_epi32::<{ DELTA_SHIFT as i32 }>(_mm256_cvtepu16_epi32(sums));
-            let place = block.times[first + 8 * half..][..8].as_mut_ptr();
+            let times = _mm256_add_epi32(
+                time,
+                _mm256_slli_epi32::<{ DELTA_SHIFT as i32 }>(_mm256_cvtepu16_epi32(sums)),
+            );
             // SAFETY: the slice is 32 bytes long.
             unsafe {
-                _mm256_storeu_si256(place.cast(), _mm256_add_epi32(times, _mm256_set1_epi32(time)))
+                _mm256_storeu_si256(block.times[first + 8 * half..][..8].as_mut_ptr().cast(), times)
             };
+            time = _mm256_permutevar8x32_epi32(times, _mm256_set1_epi32(7));
         }
         block.words[first..][..LANES].copy_from_slice(&window.0[first + 1..][..LANES]);
-        earlier_deltas = _mm256_add_epi16(earlier_deltas, total);
 
-        // A byte each: the ISSUEs and the INSTs of the first eight words, then those of the others.
+        // A byte each: the first eight words of `a` and of `b`, then the others.
         let lanes_of = |a, b| _mm256_movemask_epi8(_mm256_packs_epi16(a, b)) as u32;
-        let mut found =
+        let found =
             lanes_of(_mm256_andnot_si256(continues, issues), _mm256_andnot_si256(continues, insts));
-        let goes_on =
+        let is_known =
             _mm256_or_si256(_mm256_or_si256(steps, insts), _mm256_xor_si256(issues, continues));
-        let goes_on = _mm256_andnot_si256(_mm256_and_si256(issues, continues), goes_on);
-        let stops = !lanes_of(goes_on, goes_on);
         let mut append_all = |found: u32| {
-            for (half, [issues, insts]) in found.to_le_bytes().as_chunks().0.iter().enumerate() {
-                let first = (first + 8 * half) as u64 * EACH_BYTE;
-                append(&mut block.issues, &mut done.issues, first, *issues);
-                append(&mut block.insts, &mut done.insts, first, *insts);
+            for half in [found, found >> 16] {
+                append(&mut block.issues, &mut done.issues, firsts, half);
+                append(&mut block.insts, &mut done.insts, firsts, half >> 8);
+                firsts = firsts.wrapping_add(8 * EACH_BYTE);
             }
         };
+        let stops = !_mm256_movemask_epi8(is_known);
         if stops != 0 {
-            let bit = stops.trailing_zeros();
-            let before = (1 << bit) - 1 & 0x00ff_00ff;
-            found &= before | before << 8;
-            append_all(found);
-            return Progress { words: first + (bit / 16 * 8 + bit % 8) as usize, ..done };
+            let words = stops.trailing_zeros() / 2;
+            let [low, high] = ((1_u16 << words) - 1).to_le_bytes();
+            append_all(found & u32::from_le_bytes([low, low, high, high]));
+            done.words += words as usize;
+            break;
         }
         append_all(found);
+        done.words += LANES;
     }
-    block.words[WORDS] = window.0[WORDS + 1];
-    Progress { words: WORDS, ..done }
+    if done.words > start {
+        done.time = block.times[done.words - 1];
+    }
+    done
 }
 
-/// Also returns the last sum in every lane.
+/// Within each half.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn running_sums(values: __m256i) -> (__m256i, __m256i) {
+fn running_sums(values: __m256i) -> __m256i {
     let pairs = _mm256_add_epi16(values, _mm256_slli_si256::<2>(values));
     let fours = _mm256_add_epi16(pairs, _mm256_slli_si256::<4>(pairs));
-    let halves = _mm256_add_epi16(fours, _mm256_slli_si256::<8>(fours));
-    let totals = _mm256_shuffle_epi8(halves, _mm256_set1_epi16(0x0f0e));
-    // Zeros in the low half, and its total in the high one.
-    let sums = _mm256_add_epi16(halves, _mm256_permute2x128_si256::<0x08>(totals, totals));
-    (sums, _mm256_add_epi16(totals, _mm256_permute2x128_si256::<0x01>(totals, totals)))
+    _mm256_add_epi16(fours, _mm256_slli_si256::<8>(fours))
 }

@@ -1,0 +1,71 @@
+//! What an INST says of its instruction, in one word.
+
+use super::epoch::DELTA_SHIFT;
+use super::ops::{EFFECTS, Effect};
+use crate::Category;
+use crate::tokens::gfx9::CYCLES_PER_DELTA;
+
+/// From the top: the time of the instruction's last four cycles, whether the wave's next
+/// instruction came before its INST, its op and its category.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome(pub i32);
+
+impl Outcome {
+    pub const OVERTAKEN: i32 = 1 << (DELTA_SHIFT - 1);
+
+    #[inline(always)]
+    pub const fn new(last_time: i32, op: u8, category: Category) -> Outcome {
+        Outcome(last_time | (op as i32) << 4 | category as i32)
+    }
+
+    #[inline(always)]
+    pub fn category_number(self) -> i32 {
+        self.0 & 15
+    }
+
+    #[inline(always)]
+    pub fn op(self) -> usize {
+        self.0 as usize >> 4 & 31
+    }
+
+    #[inline(always)]
+    pub fn is_overtaken(self) -> bool {
+        self.0 & Self::OVERTAKEN != 0
+    }
+
+    #[inline(always)]
+    pub fn is(self, category: Category) -> bool {
+        self.category_number() == category as i32
+    }
+}
+
+/// Each [`Effect`] at one phase, in the units of outcomes.
+pub(super) struct ShortEffects {
+    pub lags: [i32; 128],
+    /// At time 0, and negative for the ops that are not ordinary.
+    pub outcomes: [i32; 128],
+}
+
+impl ShortEffects {
+    #[inline(always)]
+    pub fn at(phase: u8) -> &'static ShortEffects {
+        static TABLES: [ShortEffects; 4] = [
+            ShortEffects::new(0),
+            ShortEffects::new(1),
+            ShortEffects::new(2),
+            ShortEffects::new(3),
+        ];
+        &TABLES[usize::from(phase % 4)]
+    }
+
+    const fn new(phase: usize) -> ShortEffects {
+        let (mut table, mut row) = (ShortEffects { lags: [0; _], outcomes: [0; _] }, 0);
+        while row < 128 {
+            let Effect { category, op, is_ordinary, lag } = EFFECTS[phase][row];
+            table.lags[row] = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
+            table.outcomes[row] = if is_ordinary { Outcome::new(0, op, category).0 } else { -1 };
+            row += 1;
+        }
+        table
+    }
+}
