@@ -4,16 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::classify::Class;
 use super::node::{Link, Node, Role};
-use super::runs::{NOWHERE, Runs, Stop};
+use super::runs::{NOWHERE, Runs, way_of};
 use super::{Code, Rules};
-use crate::{Category, Instruction, Pc};
+use crate::{Instruction, Pc};
 
 /// How far ahead of a wave code is fetched.
 const LONGEST_RUN: usize = 512;
 
 pub(super) type NodeId = u32;
-
-const _: () = assert!(Category::Jump as u8 + 1 == Category::Next as u8);
 
 /// What is kept from wave to wave.
 #[derive(Default)]
@@ -111,7 +109,7 @@ impl Program<'_> {
 
     /// Gives `instructions` their addresses from the line `first` on, for as long as each matches
     /// its line outright. Returns how many did, and the line that comes next.
-    #[inline(never)]
+    #[inline]
     pub fn match_runs(
         &mut self,
         first: NodeId,
@@ -119,33 +117,24 @@ impl Program<'_> {
     ) -> (usize, Option<NodeId>) {
         let (mut matched, mut at) = (0, self.run_from(first) as usize);
         loop {
-            let count = self.cache.runs.match_from(at, &mut instructions[matched..]);
-            (matched, at) = (matched + count, at + count);
-            let (Stop { node, onward, .. }, pc) =
-                (self.cache.runs.stops[at], self.cache.runs.pcs[at]);
-            let way = instructions
-                .get(matched)
-                .map(|next| next.category_number().wrapping_sub(Category::Jump as u8));
-            let run = match way.map(usize::from) {
-                Some(way @ 0..2) if onward[way] != NOWHERE => Some(onward[way]),
-                Some(way @ 0..2) if node != NOWHERE => self.link_runs(at, way),
-                _ => None,
-            };
-            let Some(run) = run else { return (matched, (node != NOWHERE).then_some(node)) };
-            instructions[matched].pc = pc;
-            (matched, at) = (matched + 1, run as usize);
+            let count;
+            (count, at) = self.cache.runs.match_from(at, &mut instructions[matched..]);
+            matched += count;
+            let node = Some(self.cache.runs.stops[at].node).filter(|&node| node != NOWHERE);
+            let way = instructions.get(matched).and_then(way_of);
+            if way.zip(node).and_then(|(way, node)| self.link_runs(at, node, way)).is_none() {
+                return (matched, node);
+            }
         }
     }
 
     /// Finds and remembers where one way out of the branch at `at` leads.
     #[inline(never)]
-    fn link_runs(&mut self, at: usize, way: usize) -> Option<u32> {
-        let branch = Some(self.cache.runs.stops[at].node)
-            .filter(|&id| self.node(id).class == Class::Branch)?;
+    fn link_runs(&mut self, at: usize, node: NodeId, way: usize) -> Option<()> {
+        let branch = Some(node).filter(|&id| self.node(id).class == Class::Branch)?;
         let next = self.follow(branch, way == 0)?;
-        let run = self.run_from(next);
-        self.cache.runs.stops[at].onward[way] = run;
-        Some(run)
+        self.cache.runs.stops[at].onward[way] = self.run_from(next);
+        Some(())
     }
 
     /// Where the run from `id` on starts.

@@ -2,7 +2,7 @@
 
 use super::node::Categories;
 use super::program::NodeId;
-use crate::{Instruction, Pc};
+use crate::{Category, Instruction, Pc};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
 /// How many lines are compared between two checks of the bounds.
@@ -53,49 +53,73 @@ impl Runs {
         self.push(node, pc, Categories::NONE);
     }
 
-    /// Gives `instructions` their addresses from the line `at` on, up to the first that its line
-    /// does not accept. Returns how many matched. The run that `at` is in must have its end.
-    #[inline(always)]
-    pub fn match_from(&mut self, at: usize, instructions: &mut [Instruction]) -> usize {
-        let mut count = 0;
+    /// Gives `instructions` their addresses from the line `at` on, across the branches whose ways
+    /// are linked. Returns how many matched, and the line at which that ended.
+    #[inline(never)]
+    pub fn match_from(
+        &mut self,
+        mut at: usize,
+        instructions: &mut [Instruction],
+    ) -> (usize, usize) {
+        let Runs { pcs, expected, stops } = self;
+        let (pcs, expected, stops) = (&pcs[..], &mut expected[..], &stops[..]);
+        assert!(at < expected.len() && expected.last() == Some(&NO_CATEGORY));
+        let (total, mut rest) = (instructions.len(), instructions);
         loop {
-            count += self.match_expected(at + count, &mut instructions[count..]);
-            match instructions.get(count).map(Instruction::category_number) {
-                Some(category) if self.stops[at + count].accepts.contains(category) => {
-                    self.expected[at + count] = category
-                }
-                _ => return count,
+            // SAFETY: the columns are equally long. Links lead to lines, and no instruction matches
+            // the last one.
+            let (pcs, stop) = unsafe {
+                let count =
+                    match_expected(expected.get_unchecked(at..), pcs.get_unchecked(at..), rest);
+                (at, rest) = (at + count, rest.get_unchecked_mut(count..));
+                (pcs.get_unchecked(at), stops.get_unchecked(at))
+            };
+            let Some((instruction, later)) = rest.split_first_mut() else { return (total, at) };
+            let category = instruction.category_number();
+            match way_of(instruction).map(|way| stop.onward[way]) {
+                Some(onward) if onward != NOWHERE => at = onward as usize,
+                _ if stop.accepts.contains(category) => (expected[at], at) = (category, at + 1),
+                _ => return (total - later.len() - 1, at),
             }
+            (instruction.pc, rest) = (*pcs, later);
         }
     }
+}
 
-    #[inline(always)]
-    fn match_expected(&self, at: usize, instructions: &mut [Instruction]) -> usize {
-        assert!(at < self.expected.len() && self.expected.last() == Some(&NO_CATEGORY));
-        let matches = |index: usize, instruction: &mut Instruction| {
-            // SAFETY: the columns are equally long, and no instruction matches their last line.
-            unsafe {
-                let is_expected =
-                    *self.expected.get_unchecked(at + index) == instruction.category_number();
-                if is_expected {
-                    instruction.pc = *self.pcs.get_unchecked(at + index);
-                }
-                is_expected
+/// 0 for a branch that was taken, and 1 for one that was not.
+#[inline(always)]
+pub(super) fn way_of(instruction: &Instruction) -> Option<usize> {
+    const { assert!(Category::Jump as u8 + 1 == Category::Next as u8) };
+    let way = usize::from(instruction.category_number()).wrapping_sub(Category::Jump as usize);
+    (way < 2).then_some(way)
+}
+
+/// Returns how many instructions in a row have the expected category, and so got an address.
+///
+/// # Safety
+/// `expected` ends in [`NO_CATEGORY`], and `pcs` is as long.
+#[inline(always)]
+unsafe fn match_expected(expected: &[u8], pcs: &[Pc], instructions: &mut [Instruction]) -> usize {
+    let count = instructions.len();
+    let mut matches = |index: usize| {
+        // SAFETY: `index` is below `count`, and all the lines before it have matched.
+        unsafe {
+            let instruction = instructions.get_unchecked_mut(index);
+            let is_expected = *expected.get_unchecked(index) == instruction.category_number();
+            if is_expected {
+                instruction.pc = *pcs.get_unchecked(index);
             }
-        };
-        let (steps, rest) = instructions.as_chunks_mut::<STEP>();
-        let mut done = 0;
-        for step in steps {
-            for (index, instruction) in step.iter_mut().enumerate() {
-                if !matches(done + index, instruction) {
-                    return done + index;
-                }
-            }
-            done += STEP;
+            is_expected
         }
-        done + (done..)
-            .zip(rest)
-            .map_while(|(index, instruction)| matches(index, instruction).then_some(()))
-            .count()
+    };
+    let mut done = 0;
+    while done + STEP <= count {
+        for index in done..done + STEP {
+            if !matches(index) {
+                return index;
+            }
+        }
+        done += STEP;
     }
+    (done..count).find(|&index| !matches(index)).unwrap_or(count)
 }

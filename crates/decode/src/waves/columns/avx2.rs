@@ -19,39 +19,54 @@ pub(super) fn negative_rows(column: &[i32; ROWS]) -> u64 {
     rows
 }
 
-/// Writes the instructions of eight rows from `first` on.
+/// Writes the instructions of the rows from `first` on, eight to each of `places`.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn write_instructions(
     columns: &Columns,
     first: usize,
     base: i64,
+    places: &mut [[MaybeUninit<Instruction>; LANES]],
+) {
+    // Seen to be zeros, they would be stored apart, which takes twice the stores.
+    let no_pc = _mm256_set1_epi64x(std::hint::black_box(0));
+    let base = _mm256_set1_epi64x(base);
+    let [heads, durations, times] = [&columns.heads, &columns.durations, &columns.times]
+        .map(|column| &column[first..].as_chunks::<LANES>().0[..places.len()]);
+    for (index, place) in places.iter_mut().enumerate() {
+        // SAFETY: each array is 32 bytes long.
+        let load =
+            |column: &[[i32; LANES]]| unsafe { _mm256_loadu_si256(column[index].as_ptr().cast()) };
+        write_eight([load(heads), load(durations), load(times)], base, no_pc, place);
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn write_eight(
+    [heads, durations, times]: [__m256i; 3],
+    base: __m256i,
+    no_pc: __m256i,
     place: &mut [MaybeUninit<Instruction>; LANES],
 ) {
-    // SAFETY: the slice is 32 bytes long.
-    let load =
-        |column: &[i32]| unsafe { _mm256_loadu_si256(column[first..][..LANES].as_ptr().cast()) };
-    let (heads, durations, times) =
-        (load(&columns.heads), load(&columns.durations), load(&columns.times));
-    let signs = _mm256_srai_epi32::<31>(times);
+    // No time is negative.
+    let signs = no_pc;
     let fronts = [_mm256_unpacklo_epi32(heads, durations), _mm256_unpackhi_epi32(heads, durations)];
     let times = [_mm256_unpacklo_epi32(times, signs), _mm256_unpackhi_epi32(times, signs)];
     for pair in 0..2 {
-        let times = _mm256_add_epi64(times[pair], _mm256_set1_epi64x(base));
+        let times = _mm256_add_epi64(times[pair], base);
         let halves = [
             _mm256_unpacklo_epi64(fronts[pair], times),
             _mm256_unpackhi_epi64(fronts[pair], times),
         ];
         for (row, halves) in (2 * pair..).zip(halves) {
-            let rows = [_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)];
-            for (row, front) in [row, row + 4].into_iter().zip(rows) {
-                // SAFETY: an instruction is 32 bytes: these 16, and an address, which is unknown if 0.
-                unsafe {
-                    _mm256_storeu_si256(
-                        place[row].as_mut_ptr().cast(),
-                        _mm256_zextsi128_si256(front),
-                    )
-                };
+            let rows = [
+                _mm256_blend_epi32::<0xf0>(halves, no_pc),
+                _mm256_permute2x128_si256::<0x31>(halves, no_pc),
+            ];
+            for (row, record) in [row, row + 4].into_iter().zip(rows) {
+                // SAFETY: an instruction is these 32 bytes.
+                unsafe { _mm256_storeu_si256(place[row].as_mut_ptr().cast(), record) };
             }
         }
     }

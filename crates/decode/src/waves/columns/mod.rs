@@ -16,7 +16,7 @@ use crate::{Category, Instruction, State, StateSpan};
 pub(super) const ROWS: usize = 64;
 const LANES: usize = 8;
 
-/// Times are cycles since some base.
+/// Times are cycles since some base, which none is before.
 #[repr(C, align(64))]
 pub(super) struct Columns {
     /// The category in the low byte, and the stall above it.
@@ -103,10 +103,8 @@ impl Columns {
                 .0
                 .get_mut(..rows.len().div_ceil(LANES))
         {
-            for (index, place) in places.iter_mut().enumerate() {
-                // SAFETY: the processor has AVX2.
-                unsafe { avx2::write_instructions(self, rows.start + LANES * index, base, place) };
-            }
+            // SAFETY: the processor has AVX2.
+            unsafe { avx2::write_instructions(self, rows.start, base, places) };
             // SAFETY: at least so many were written.
             return unsafe { instructions.set_len(instructions.len() + rows.len()) };
         }

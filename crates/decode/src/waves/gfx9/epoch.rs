@@ -4,8 +4,8 @@ use crate::tokens::gfx9::CYCLES_PER_DELTA;
 
 /// A time counts deltas above this many free bits.
 pub(super) const DELTA_SHIFT: u32 = 10;
-/// A place counts 16-bit words above two bits for an ISSUE code.
-pub(super) const WORD_SHIFT: u32 = 2;
+/// A place counts 16-bit words above three bits, which take an ISSUE code.
+pub(super) const WORD_SHIFT: u32 = 3;
 
 /// What places and times count from. None may be in use when it changes.
 #[derive(Clone, Copy)]

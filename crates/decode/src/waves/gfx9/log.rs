@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use super::block::{Block, Found};
-use super::ops::Effect;
 use super::outcome::{Outcome, ShortEffects};
 use crate::Category;
 use crate::cpu::Cpu;
@@ -56,8 +55,9 @@ pub(super) struct Logs {
     /// The row that the next INST is for, or [`CLOSED`].
     resolved: [u16; LOGS],
     applied: [u16; LOGS],
-    /// The time of each SIMD's latest ISSUE. The times in a log rise strictly.
-    latest: [i32; 4],
+    /// The time of each SIMD's latest ISSUE. The times in a log rise strictly. It is spaced
+    /// like the SIMDs in `written`, so that one offset serves both.
+    latest: [[i32; 8]; 4],
     cells: Box<[Cells; LOGS]>,
 }
 
@@ -78,7 +78,7 @@ impl Default for Logs {
             written: cursors(FIRST),
             resolved: cursors(CLOSED),
             applied: cursors(FIRST),
-            latest: [-1; 4],
+            latest: [[-1; 8]; 4],
             cells: crate::waves::boxed_array(|| Cells { instructions: empty, stalls: empty }),
         }
     }
@@ -94,7 +94,7 @@ impl Logs {
             cells.stalls.codes[rows].fill(FREE);
             [*written, *applied, *resolved] = [FIRST, FIRST, CLOSED].map(|row| cursor(number, row));
         }
-        self.latest = [-1; 4];
+        self.latest = [[-1; 8]; 4];
     }
 
     /// The logs that are open or not empty, as bits.
@@ -155,14 +155,15 @@ impl Logs {
             let simd = ISSUE.field(Field::Simd).of(bits) as usize;
             let mut codes = ISSUE.field(Field::Codes).of(bits) as usize;
             let rest = |codes| Some((block.issue_count() - issues.len() - 1, codes as u32));
-            if time <= latest[simd] {
+            if time <= latest[simd][0] {
                 std::hint::cold_path();
                 return rest(codes);
             }
-            latest[simd] = time;
+            latest[simd][0] = time;
+            let written = &mut written[simd];
             while codes != 0 {
                 let shift = codes.trailing_zeros() as usize & 30;
-                let (code, written) = (codes >> shift & 3, &mut written[simd][shift / 2]);
+                let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
                 let cells = Self::at(all_cells, usize::from(*written), MOVES[0][code] as isize);
                 if cells[0] != FREE {
                     std::hint::cold_path();
@@ -207,7 +208,7 @@ impl Logs {
             let cells = Self::at(all_cells, cursor, -1);
             let ([before, this, next, after_next], issue) =
                 ([0, 1, 2, 3].map(|row| cells[row]), cells[COLUMN + 1]);
-            let outcome = effects.outcomes[Effect::row(bits)];
+            let outcome = effects.outcomes[usize::from((bits >> 8) as u8)];
             if this > place || outcome < 0 || after_next < place {
                 std::hint::cold_path();
                 return unusual();
@@ -218,7 +219,7 @@ impl Logs {
                 *phase = phase.wrapping_add(1);
                 effects = ShortEffects::at(*phase);
             }
-            let last_time = issue.max(time - effects.lags[Effect::row(bits)]);
+            let last_time = issue.max(time - effects.lags[usize::from((bits >> 8) as u8)]);
             cells[1] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
             *resolved = cursor as u16 + 1;
         }

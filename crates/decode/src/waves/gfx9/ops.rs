@@ -57,7 +57,7 @@ impl Effect {
 
     /// The op and the SIMD of the INST token that starts `word`.
     #[inline(always)]
-    pub fn row(word: u64) -> usize {
+    pub const fn row(word: u64) -> usize {
         const { INST.field(Field::Simd).and(INST.field(Field::Opcode)) }.of(word) as usize
     }
 

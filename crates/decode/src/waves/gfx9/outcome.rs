@@ -39,11 +39,11 @@ impl Outcome {
     }
 }
 
-/// Each [`Effect`] at one phase, in the units of outcomes.
+/// Each [`Effect`] at one phase, in the units of outcomes. The second byte of an INST is the index.
 pub(super) struct ShortEffects {
-    pub lags: [i32; 128],
+    pub lags: [i32; 256],
     /// At time 0, and negative for the ops that are not ordinary.
-    pub outcomes: [i32; 128],
+    pub outcomes: [i32; 256],
 }
 
 impl ShortEffects {
@@ -60,8 +60,9 @@ impl ShortEffects {
 
     const fn new(phase: usize) -> ShortEffects {
         let (mut table, mut row) = (ShortEffects { lags: [0; _], outcomes: [0; _] }, 0);
-        while row < 128 {
-            let Effect { category, op, is_ordinary, lag } = EFFECTS[phase][row];
+        while row < 256 {
+            let Effect { category, op, is_ordinary, lag } =
+                EFFECTS[phase][Effect::row((row as u64) << 8)];
             table.lags[row] = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
             table.outcomes[row] = if is_ordinary { Outcome::new(0, op, category).0 } else { -1 };
             row += 1;

@@ -107,7 +107,7 @@ impl Slots {
         } else {
             self.wave(slot)?;
         }
-        self.logs.get(slot).move_to_front();
+        with_best_instructions!(self.logs.get(slot).move_to_front());
         Ok(self.waves[slot].as_mut().filter(|_| stays_open))
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn work_out(log: &Log<'_>, columns: &mut Columns) {
     for row in 0..ROWS {
         let before = Entry::at(log, FIRST + row - 1);
         let Entry { time, step, is_wait, mark, .. } = Entry::at(log, FIRST + row);
-        let ready = log.ready_times[FIRST + row];
+        let ready = log.ready_times[FIRST + row] - log.lead;
         let overtaking = if step.is_overtaken() { time - 1 } else { FREE };
         let first_ready = ready.min(overtaking);
         let last_ready = if step.is_overtaken() { overtaking } else { ready };
@@ -48,7 +48,7 @@ pub(super) fn work_out(log: &Log<'_>, columns: &mut Columns) {
         (columns.pause_begins[row], columns.pause_ends[row]) = (pause_begin, mark);
 
         let is_uncommon = (step.action_number() > Action::Immediate as i32)
-            | is_wait & (first_ready != FREE)
+            | is_wait & (first_ready <= time)
             | (mark < before.mark);
         columns.is_paused[row] = -i32::from(pause_begin < mark);
         columns.is_special[row] = -i32::from(is_uncommon);

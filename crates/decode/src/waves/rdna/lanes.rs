@@ -9,7 +9,6 @@ use crate::Family;
 use crate::tokens::gfx10::WAVE_READY;
 use crate::tokens::layout::Layout;
 use crate::tokens::mi400::rank_and_delta;
-use crate::tokens::rdna_reader::ready_is_early;
 use crate::tokens::{Field, Kind, format};
 
 /// The step and the log of every token under one header.
@@ -33,6 +32,7 @@ impl Steps {
     /// The row of a WAVE_READY for no slot, whose log is closed.
     const CLOSED: u32 = 0;
     const FILLER: u32 = 1 << WAVE_READY.field(Field::Mask).width;
+    const PASSIVE: u32 = Self::FILLER + 1;
     const ROWS: usize = Self::FILLER as usize + 17_000;
 
     pub fn configure(&mut self, settings: Settings) {
@@ -44,10 +44,10 @@ impl Steps {
             set(1 << slot, Step::VECTOR, FIRST_SLOT_LOG + usize::from(slot));
         }
         set(Self::FILLER, Step::VECTOR, FILLER_LOG);
-        let (lanes, mut last_page) = (Lanes::of(settings.family), Self::FILLER);
+        let (lanes, mut last_page) = (Lanes::of(settings.family), Self::PASSIVE);
         for byte in 0..256 {
             let (layout, page) =
-                (format(settings.family).layout_at(byte), lanes.pages[0][byte as usize]);
+                (format(settings.family).layout_at(byte), lanes.pages[byte as usize]);
             if page <= last_page {
                 continue;
             }
@@ -66,12 +66,25 @@ impl Steps {
         }
     }
 
-    /// The step of the token that starts `word`. `pages` is a column of `lanes`.
+    /// Closes the log to passive tokens while one of them has a loss to report.
     #[inline(always)]
-    pub fn of(&self, lanes: &Lanes, pages: &[u32; 256], byte: usize, word: u64) -> PackedStep {
-        let row = (word as u32 >> 8 & lanes.row_masks[byte]) + pages[byte];
+    pub fn table(&mut self, has_loss_to_report: bool) -> StepTable<'_> {
+        let log = if has_loss_to_report { CLOSED_LOG } else { FILLER_LOG };
+        self.rows[Self::PASSIVE as usize] = PackedStep::new(Step::VECTOR, log).0;
+        StepTable(&self.rows)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StepTable<'a>(&'a [i32; Steps::ROWS]);
+
+impl StepTable<'_> {
+    /// The step of the token that starts `word`, whose first byte is `byte`.
+    #[inline(always)]
+    pub fn get(self, lanes: &Lanes, byte: usize, word: u64) -> PackedStep {
+        let row = (word as u32 >> 8 & lanes.row_masks[byte]) + lanes.pages[byte];
         // SAFETY: `Lanes::new` asserts that all its pages fit, and gives the single rows no mask.
-        PackedStep(unsafe { *self.rows.get_unchecked(row as usize) })
+        PackedStep(unsafe { *self.0.get_unchecked(row as usize) })
     }
 }
 
@@ -88,14 +101,11 @@ pub(super) struct Lanes {
     pub high_delta_masks: [u8; 256],
     /// MI400: the rank of a VALU token in the recency list.
     pub ranks: [Option<u8>; 256],
-    /// Where its rows start in [`Steps`]. The second column closes the log to passive tokens, for
-    /// when one of them has a loss to report.
-    pub pages: [[u32; 256]; 2],
+    /// Where its rows start in [`Steps`].
+    pages: [u32; 256],
     row_masks: [u32; 256],
     pub columns: [u32; 256],
     pub advances: [u32; 256],
-    /// 1 for a token that reports the cycle before the clock.
-    pub leads: [i32; 256],
 }
 
 /// The bits of an instruction token that decide its step and its log.
@@ -150,13 +160,12 @@ impl Lanes {
             deltas: [0; 256],
             high_delta_masks: [0; 256],
             ranks: [None; 256],
-            pages: [[Steps::CLOSED; 256]; 2],
+            pages: [Steps::CLOSED; 256],
             row_masks: [0; 256],
             columns: [INSTRUCTION_COLUMN; 256],
             advances: [1; 256],
-            leads: [0; 256],
         };
-        let (mut byte, mut rows) = (0, Steps::FILLER + 1);
+        let (mut byte, mut rows) = (0, Steps::PASSIVE + 1);
         while byte < 256 {
             lanes.describe(family, byte, &mut rows);
             byte += 1;
@@ -202,17 +211,16 @@ impl Lanes {
             let (rank, delta) = rank_and_delta(layout.field(Field::Index).of(word));
             (self.ranks[byte], self.deltas[byte]) = (Some(rank), delta as i32);
         }
-        [self.pages[0][byte], self.pages[1][byte]] = match layout.kind {
-            Kind::Inst | Kind::Valu | Kind::ImmedOne => [self.page_of(family, byte, rows); 2],
+        self.pages[byte] = match layout.kind {
+            Kind::Inst | Kind::Valu | Kind::ImmedOne => self.page_of(family, byte, rows),
             Kind::WaveReady => {
                 self.row_masks[byte] = layout.field(Field::Mask).mask() as u32;
                 (self.columns[byte], self.advances[byte]) = (READY_COLUMN, 0);
-                self.leads[byte] = ready_is_early(family) as i32;
-                [0; 2]
+                0
             }
             // A whole byte of zeros may be the start of padding, which is skipped faster elsewhere.
-            Kind::Nop | Kind::Time if byte != 0 => [Steps::FILLER; 2],
-            kind if super::is_passive(kind) => [Steps::FILLER, Steps::CLOSED],
+            Kind::Nop | Kind::Time if byte != 0 => Steps::FILLER,
+            kind if super::is_passive(kind) => Steps::PASSIVE,
             _ => return,
         };
         (self.is_common[byte], self.lengths) = (true, self.lengths | length << shift);
@@ -227,7 +235,7 @@ impl Lanes {
         while earlier < byte {
             let is_alike = format(family).layout_at(earlier as u64).kind as u8 == layout.kind as u8;
             if is_alike && (earlier ^ byte) as u32 & bits == 0 {
-                return self.pages[0][earlier];
+                return self.pages[earlier];
             }
             earlier += 1;
         }

@@ -80,24 +80,23 @@ const COLUMN: usize = FIRST + ROWS + 8;
 pub(super) const FIRST: usize = 8;
 /// Later than any time, and with all the bits of any: none is negative.
 pub(super) const FREE: i32 = i32::MAX;
-const END: i32 = FREE - 1;
+const END: i32 = -1;
 
-/// The time of each instruction token, its [`PackedStep`], the time of the WAVE_READY before it,
+/// The time of each instruction token, its [`PackedStep`], the clock at the WAVE_READY before it,
 /// and a column that takes the step of a WAVE_READY, which means nothing.
 type Cells = [[i32; COLUMN]; 4];
-
-#[repr(align(64))]
-struct Aligned([Cells; LOGS]);
 
 /// Which columns a token is written to, as an offset among the cells.
 pub(super) const INSTRUCTION_COLUMN: u32 = 0;
 pub(super) const READY_COLUMN: u32 = 2 * COLUMN as u32;
 
+#[repr(C, align(64))]
 pub(super) struct Logs {
     /// The cell of each log's next instruction token. As wide words, processors would guess that
     /// each load repeats the last store, which is mostly wrong here and costs much on Zen 3.
     cursors: [u16; 64],
-    cells: Box<Aligned>,
+    cells: [Cells; LOGS],
+    pub lead: i32,
 }
 
 const fn first_cell(log: usize) -> u16 {
@@ -109,7 +108,7 @@ impl Default for Logs {
         let empty = std::array::from_fn(|cell| if cell < FIRST + ROWS { FREE } else { END });
         let mut cursors = [first_cell(CLOSED_LOG) + ROWS as u16; _];
         (CLOSED_LOG + 1..LOGS).for_each(|log| cursors[log] = first_cell(log));
-        Logs { cursors, cells: Box::new(Aligned([[empty; 4]; _])) }
+        Logs { cursors, lead: 0, cells: [[empty; 4]; _] }
     }
 }
 
@@ -126,14 +125,15 @@ impl Logs {
     pub fn writer(&mut self) -> Writer<'_> {
         Writer {
             cursors: &mut self.cursors,
-            cells: self.cells.0.as_flattened_mut().as_flattened_mut(),
+            cells: self.cells.as_flattened_mut().as_flattened_mut(),
         }
     }
 
     #[inline(always)]
     pub fn get(&mut self, log: usize) -> Log<'_> {
-        let [times, steps, ready_times, _] = &mut self.cells.0[log];
+        let [times, steps, ready_times, _] = &mut self.cells[log];
         Log {
+            lead: self.lead,
             times,
             steps,
             ready_times,
@@ -179,6 +179,8 @@ impl Writer<'_> {
 pub(super) struct Log<'a> {
     pub times: &'a mut [i32; COLUMN],
     pub steps: &'a mut [i32; COLUMN],
+    /// How many cycles before its clock a WAVE_READY reports.
+    pub lead: i32,
     pub ready_times: &'a mut [i32; COLUMN],
     cursor: &'a mut u16,
     first_cell: u16,
@@ -203,7 +205,9 @@ impl Log<'_> {
     #[inline(always)]
     pub fn take_ready(&mut self, row: usize) -> Option<i32> {
         let time = self.ready_times[FIRST..][..ROWS].get_mut(row)?;
-        Some(std::mem::replace(time, FREE)).filter(|&time| time != FREE)
+        Some(std::mem::replace(time, FREE))
+            .filter(|&time| time != FREE)
+            .map(|time| time - self.lead)
     }
 
     /// How many entries are no later than `time`.
@@ -213,19 +217,19 @@ impl Log<'_> {
         times.iter().rposition(|&entry| i64::from(entry) <= time).map_or(0, |last| last + 1)
     }
 
-    /// Moves each WAVE_READY in front of the entries of a later cycle. That is the next at most.
+    /// For the families whose WAVE_READY reports the cycle before the clock: moves each in front of
+    /// the entries of its own clock.
     #[inline(always)]
     pub fn order_ready_tokens(&mut self) {
         let mut goes_further = false;
         for cell in FIRST..FIRST + ROWS {
             let ready_time = self.ready_times[cell + 1];
-            let overtakes = ready_time < self.times[cell];
+            let overtakes = ready_time == self.times[cell];
             // As arithmetic, since a choice would become a masked store, which is slow on Zen.
             self.steps[cell] |= i32::from(overtakes) * PackedStep::OVERTAKEN;
             self.ready_times[cell + 1] |= i32::from(overtakes) * FREE;
-            goes_further |= ready_time < self.times[cell - 1].min(END);
+            goes_further |= ready_time == self.times[cell - 1].min(FREE - 1);
         }
-        self.ready_times[FIRST + ROWS] = END;
         for cell in (FIRST + 1..FIRST + self.len()).rev().take_while(|_| goes_further) {
             if self.times[cell - 1] == self.times[cell] {
                 self.steps[cell - 1] |= self.steps[cell] & PackedStep::OVERTAKEN;

@@ -14,10 +14,8 @@ const MARGIN: i64 = 2;
 
 #[derive(Default)]
 pub(super) struct Slots {
-    pub logs: Logs,
+    pub logs: Box<Logs>,
     pub base: i64,
-    /// Whether a WAVE_READY goes ahead of the entries with a later time.
-    reorders: bool,
     columns: Columns,
     /// A wave whose end was lost stays under the ones that follow it.
     stacks: [Vec<Wave>; SLOTS],
@@ -26,10 +24,10 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    pub fn reset(&mut self, reorders: bool) {
+    pub fn reset(&mut self, ready_is_early: bool) {
         self.logs.clear();
         self.drain().for_each(drop);
-        (self.base, self.reorders) = (-MARGIN, reorders);
+        (self.base, self.logs.lead) = (-MARGIN, ready_is_early.into());
     }
 
     #[inline]
@@ -64,7 +62,7 @@ impl Slots {
     pub fn log_ready(&mut self, slots: u64, time: i64) -> Result<(), TooLarge> {
         for slot in each_bit(slots) {
             let step = PackedStep::new(Step::VECTOR, FIRST_SLOT_LOG + slot);
-            while !self.logs.push(step, true, (time - self.base) as i32) {
+            while !self.logs.push(step, true, (time - self.base) as i32 + self.logs.lead) {
                 match self.logs.get(FIRST_SLOT_LOG + slot).len() {
                     ROWS => self.make_room(slot)?,
                     _ => self.settle(slot, time)?,
@@ -79,7 +77,8 @@ impl Slots {
     pub fn make_room(&mut self, slot: usize) -> Result<(), TooLarge> {
         let log = self.logs.get(FIRST_SLOT_LOG + slot);
         let settled = log.count_until(i64::from(log.entry(ROWS - 1).0) - 1);
-        self.apply(slot, if settled == 0 || !self.reorders { ROWS } else { settled })
+        let count = if settled == 0 || log.lead == 0 { ROWS } else { settled };
+        self.apply(slot, count)
     }
 
     /// Applies the entries up to `time`, and the WAVE_READY just after them.
@@ -100,7 +99,7 @@ impl Slots {
     fn apply(&mut self, slot: usize, count: usize) -> Result<(), TooLarge> {
         with_best_instructions!(|cpu| {
             let mut log = self.logs.get(FIRST_SLOT_LOG + slot);
-            if self.reorders {
+            if log.lead != 0 {
                 log.order_ready_tokens();
             }
             let result = match self.stacks[slot].last_mut() {

@@ -5,7 +5,7 @@ use super::log::{CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, OTHER_SIMD_LOG};
 use super::{RdnaDecoder, idle_tokens};
 use crate::Family;
 use crate::cpu::with_best_instructions;
-use crate::tokens::rdna_reader::{RdnaReader, ready_is_early};
+use crate::tokens::rdna_reader::RdnaReader;
 use crate::tokens::{Field, mi400};
 use crate::waves::body::TooLarge;
 use crate::waves::columns::ROWS;
@@ -70,8 +70,8 @@ impl RdnaDecoder<'_> {
     #[inline(always)]
     fn sort<const FAMILY: usize, const FILLERS: bool>(&mut self) -> usize {
         let family = Family::ALL[FAMILY];
-        let (lanes, steps, mut logs) = (Lanes::of(family), &*self.steps, self.slots.logs.writer());
-        let pages = &lanes.pages[usize::from(!FILLERS && self.unreported_loss.is_some())];
+        let (lanes, mut logs) = (Lanes::of(family), self.slots.logs.writer());
+        let steps = self.steps.table(self.unreported_loss.is_some());
         let RdnaReader { trace, mut bit_offset, clock, mut recency, .. } = self.reader;
         // The logs fill up long before this can overflow.
         let mut clock = (clock - self.slots.base) as i32;
@@ -94,7 +94,7 @@ impl RdnaDecoder<'_> {
             }
             for _ in 0..if FILLERS { 1 } else { 2 } {
                 let byte = rest as u8 as usize;
-                let mut step = steps.of(lanes, pages, byte, window);
+                let mut step = steps.get(lanes, byte, window);
                 let mut time = clock + lanes.deltas[byte];
                 let mut next_recency = recency;
                 if family == Family::Mi400 {
@@ -108,10 +108,8 @@ impl RdnaDecoder<'_> {
                         None => {}
                     }
                 }
-                let reported = if ready_is_early(family) { time - lanes.leads[byte] } else { time };
                 // SAFETY: `Lanes` sets the two together.
-                if !unsafe { logs.push(step, lanes.columns[byte], lanes.advances[byte], reported) }
-                {
+                if !unsafe { logs.push(step, lanes.columns[byte], lanes.advances[byte], time) } {
                     break 'windows step.log();
                 }
                 let length = lanes.length_bits(rest);

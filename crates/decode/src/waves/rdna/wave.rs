@@ -85,7 +85,7 @@ impl Wave {
     fn is_plain(&self, log: &Log<'_>, base: i64, row: usize) -> bool {
         let Entry { mark, end, .. } = Entry::at(log, FIRST + row - 1);
         let has_mode = self.hidden || self.in_barrier || self.scale_loaded;
-        let first_time = log.ready_times[FIRST + row].min(log.times[FIRST + row] - 1);
+        let first_time = log.ready_times[FIRST + row].min(log.times[FIRST + row]) - 1;
         (self.state == State::Exec && !has_mode && self.ready_after < base + i64::from(first_time))
             && self.mark == base + i64::from(mark)
             && self.body.instructions.last().is_some_and(|last| last.end() == base + i64::from(end))

@@ -93,7 +93,7 @@ impl Block {
         let bytes = self.words.as_flattened()[2 * usize::from(word)..].first_chunk();
         Found {
             bits: bytes.map_or(0, |bytes| u32::from_le_bytes(*bytes).into()),
-            place: first_place + (i32::from(word) << WORD_SHIFT),
+            place: (first_place as usize + (usize::from(word) << WORD_SHIFT)) as i32,
             time: self.times[usize::from(word)],
         }
     }
