@@ -5,7 +5,6 @@ use std::mem::MaybeUninit;
 
 use super::{Columns, LANES, ROWS};
 use crate::Instruction;
-use crate::cpu::prefetch;
 
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -17,6 +16,11 @@ pub(super) fn negative_rows(column: &[i32; ROWS]) -> u64 {
         rows |= (signs as u64) << (LANES * index);
     }
     rows
+}
+
+#[inline(always)]
+fn eights_from(column: &[i32; ROWS + LANES], first: usize) -> &[[i32; LANES]] {
+    column[first % ROWS..].as_chunks().0
 }
 
 /// Writes the instructions of the rows from `first` on, eight to each of `places`.
@@ -31,12 +35,12 @@ pub(super) fn write_instructions(
     // Seen to be zeros, they would be stored apart, which takes twice the stores.
     let no_pc = _mm256_set1_epi64x(std::hint::black_box(0));
     let base = _mm256_set1_epi64x(base);
-    let [heads, durations, times] = [&columns.heads, &columns.durations, &columns.times]
-        .map(|column| &column[first..].as_chunks::<LANES>().0[..places.len()]);
-    for (index, place) in places.iter_mut().enumerate() {
+    let eights = |column| eights_from(column, first);
+    let rows =
+        eights(&columns.heads).iter().zip(eights(&columns.durations)).zip(eights(&columns.times));
+    for (((heads, durations), times), place) in rows.zip(places) {
         // SAFETY: each array is 32 bytes long.
-        let load =
-            |column: &[[i32; LANES]]| unsafe { _mm256_loadu_si256(column[index].as_ptr().cast()) };
+        let load = |eight: &[i32; LANES]| unsafe { _mm256_loadu_si256(eight.as_ptr().cast()) };
         write_eight([load(heads), load(durations), load(times)], base, no_pc, place);
     }
 }
@@ -70,6 +74,4 @@ fn write_eight(
             }
         }
     }
-    // The wave's next batch is due soon, and its place in memory is cold.
-    (0..LANES / 2).for_each(|line| prefetch(place, ROWS * size_of::<Instruction>() + 64 * line));
 }

@@ -80,6 +80,15 @@ pub(super) fn negative_rows(column: &[i32; ROWS], cpu: Cpu) -> u64 {
     column.iter().rev().fold(0, |rows, &value| rows << 1 | u64::from(value < 0))
 }
 
+/// Asks for half of the memory that a wave's batch after the next will take, which is cold. Asking
+/// for all at once would stall.
+#[inline(always)]
+pub(super) fn warm_up(body: &WaveBody, batch: usize, half: usize) {
+    const HALF_BYTES: usize = ROWS / 2 * size_of::<Instruction>();
+    let end = body.instructions.as_ptr_range().end.wrapping_add(batch);
+    (0..HALF_BYTES).step_by(64).for_each(|bytes| prefetch(end, half * HALF_BYTES + bytes));
+}
+
 impl Columns {
     #[inline(always)]
     pub fn special_rows(&self, cpu: Cpu) -> u64 {
@@ -155,6 +164,7 @@ impl Columns {
             spans = rest;
         }
         body.timeline.extend_from_slice(spans);
+        warm_up(body, 0, 1);
         (1..=6).for_each(|line| prefetch(body.timeline.as_ptr_range().end, 64 * line));
     }
 }

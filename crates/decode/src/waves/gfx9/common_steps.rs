@@ -29,7 +29,7 @@ pub(super) fn work_out(cells: &Cells, rows: Range<usize>, columns: &mut Columns)
     let batch = |column| batch_of(column, rows.start);
     let (outcomes, issues) = (batch(&cells.instructions.codes), batch(&cells.instructions.times));
     let (stalls, stall_times) = (batch(&cells.stalls.codes), batch(&cells.stalls.times));
-    for row in 0..ROWS {
+    for row in 0..rows.len().div_ceil(8).min(ROWS / 8) * 8 {
         let (before, this, next) =
             (Outcome(outcomes[row]), Outcome(outcomes[row + 1]), Outcome(outcomes[row + 2]));
         let (issue, next_issue) = (cycles(issues[row + 1]), cycles(issues[row + 2]));

@@ -12,6 +12,7 @@ use crate::Category;
 use crate::cpu::Cpu;
 use crate::tokens::Field;
 use crate::tokens::gfx9::{INST, ISSUE, SLOTS, code};
+use crate::tokens::layout::Bits;
 use crate::waves::columns::{ROWS, each_bit, negative_rows};
 
 pub(super) const LOGS: usize = 64;
@@ -57,7 +58,7 @@ pub(super) struct Logs {
     applied: [u16; LOGS],
     /// The time of each SIMD's latest ISSUE. The times in a log rise strictly. It is spaced
     /// like the SIMDs in `written`, so that one offset serves both.
-    latest: [[i32; 8]; 4],
+    latest: [i32; 32],
     cells: Box<[Cells; LOGS]>,
 }
 
@@ -78,7 +79,7 @@ impl Default for Logs {
             written: cursors(FIRST),
             resolved: cursors(CLOSED),
             applied: cursors(FIRST),
-            latest: [[-1; 8]; 4],
+            latest: [-1; _],
             cells: crate::waves::boxed_array(|| Cells { instructions: empty, stalls: empty }),
         }
     }
@@ -94,7 +95,7 @@ impl Logs {
             cells.stalls.codes[rows].fill(FREE);
             [*written, *applied, *resolved] = [FIRST, FIRST, CLOSED].map(|row| cursor(number, row));
         }
-        self.latest = [[-1; 8]; 4];
+        self.latest = [-1; _];
     }
 
     /// The logs that are open or not empty, as bits.
@@ -127,51 +128,52 @@ impl Logs {
         negative_rows(&std::array::from_fn(room), cpu)
     }
 
-    /// The cells from `offset` past a cursor on, into the next column.
+    /// The cells from one in the row of a cursor, or the row before, on into the next column.
     #[inline(always)]
-    fn at(cells: &mut [Cells; LOGS], cursor: usize, offset: isize) -> &mut [i32; COLUMN + 2] {
-        debug_assert!((FIRST..=CLOSED).contains(&(cursor % CELLS)) && cursor / CELLS < LOGS);
-        debug_assert!((-1..=2 * COLUMN as isize).contains(&offset));
+    fn at(cells: &mut [Cells; LOGS], cell: usize) -> &mut [i32; COLUMN + 2] {
+        debug_assert!(cell % COLUMN <= CLOSED && cell % CELLS < 3 * COLUMN && cell / CELLS < LOGS);
         // SAFETY: `Cells` is four columns with no padding. No cursor gets past `CLOSED`: each log
         // is tidied between blocks, and no INST is resolved in a free row.
-        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cursor).offset(offset).cast() }
+        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cell).cast() }
     }
 
     /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
     /// that ISSUE, and its codes from there on.
     #[inline(always)]
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
-        /// By code: the column that takes it, and the rows that it fills.
-        static MOVES: [[u32; 4]; 2] = {
-            let mut moves = [[0; 4], [1; 4]];
-            let stalled = code::STALLED as usize;
-            (moves[0][stalled], moves[1][stalled]) = (2 * COLUMN as u32, 0);
-            moves
+        /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
+        /// reads as 0, and finds a column of times, which is never free.
+        static MOVES: [[usize; 4]; 2] = {
+            const { assert!(code::STALLED == 1) };
+            [[COLUMN, 2 * COLUMN, 0, 0], [0, 0, 1, 1]]
         };
-        let (all_cells, latest) = (&mut *self.cells, &mut self.latest);
-        let written = self.written.as_chunks_mut::<16>().0;
-        let mut issues = block.issues(first);
+        let Logs { cells: all_cells, written, latest, .. } = self;
+        let (all_cells, mut issues) = (&mut **all_cells, block.issues(first));
         while let Some(Found { bits, place, time }) = issues.next() {
-            let simd = ISSUE.field(Field::Simd).of(bits) as usize;
+            const SIMD: Bits = ISSUE.field(Field::Simd);
+            // The bits of the SIMD stay in their place, where they count bytes of both tables.
+            let bytes = (bits & SIMD.mask() << SIMD.low) as usize;
             let mut codes = ISSUE.field(Field::Codes).of(bits) as usize;
             let rest = |codes| Some((block.issue_count() - issues.len() - 1, codes as u32));
-            if time <= latest[simd][0] {
+            if time <= std::mem::replace(&mut latest[bytes / 4], time) {
                 std::hint::cold_path();
                 return rest(codes);
             }
-            latest[simd][0] = time;
-            let written = &mut written[simd];
-            while codes != 0 {
+            let written = &mut written[bytes / 2..][..16];
+            loop {
                 let shift = codes.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
-                let cells = Self::at(all_cells, usize::from(*written), MOVES[0][code] as isize);
+                let cells = Self::at(all_cells, usize::from(*written) + MOVES[0][code]);
                 if cells[0] != FREE {
                     std::hint::cold_path();
                     return rest(codes);
                 }
                 *written += MOVES[1][code] as u16;
-                codes ^= code << shift;
                 (cells[0], cells[COLUMN]) = (place | code as i32, time);
+                codes ^= code << shift;
+                if codes == 0 {
+                    break;
+                }
             }
         }
         None
@@ -194,10 +196,10 @@ impl Logs {
             let resolved = &mut all_resolved[log_of_inst(bits)];
             let mut cursor = usize::from(*resolved);
             // An immediate, or a free row.
-            while Self::at(all_cells, cursor, 0)[0] & 1 == 1 {
+            while Self::at(all_cells, cursor)[0] & 1 == 1 {
                 std::hint::cold_path();
-                let is_stalled = Self::at(all_cells, cursor, 2 * COLUMN as isize)[0] != FREE;
-                let cells = Self::at(all_cells, cursor, 0);
+                let is_stalled = Self::at(all_cells, cursor + 2 * COLUMN)[0] != FREE;
+                let cells = Self::at(all_cells, cursor);
                 if cells[0] > place || is_stalled {
                     return unusual();
                 }
@@ -205,7 +207,7 @@ impl Logs {
                 cursor += 1;
                 *resolved = cursor as u16;
             }
-            let cells = Self::at(all_cells, cursor, -1);
+            let cells = Self::at(all_cells, cursor - 1);
             let ([before, this, next, after_next], issue) =
                 ([0, 1, 2, 3].map(|row| cells[row]), cells[COLUMN + 1]);
             let outcome = effects.outcomes[usize::from((bits >> 8) as u8)];

@@ -14,7 +14,7 @@ use super::queue::Queue;
 use crate::cpu::Cpu;
 use crate::tokens::gfx9::code;
 use crate::waves::body::TooLarge;
-use crate::waves::columns::{Columns, Repeats, bits_of, each_bit};
+use crate::waves::columns::{Columns, Repeats, bits_of, each_bit, warm_up};
 use crate::waves::{MAX_WAVE_INSTRUCTIONS, WaveBody};
 use crate::{Category, Instruction, State, StateSpan};
 
@@ -168,6 +168,7 @@ impl Wave {
     ) -> Result<(), TooLarge> {
         let (start, count) = (rows.start, rows.len());
         self.body.reserve(count)?;
+        warm_up(&self.body, count, 0);
         common_steps::work_out(cells, rows, columns);
         let outcome = |row: usize| Outcome(cells.instructions.codes[start + row]);
         let was_overtaken =

@@ -6,7 +6,7 @@ use super::opcodes::{Action, Settings, Step};
 use crate::cpu::{Cpu, short_cuts};
 use crate::waves::WaveBody;
 use crate::waves::body::TooLarge;
-use crate::waves::columns::{Columns, Repeats};
+use crate::waves::columns::{Columns, Repeats, warm_up};
 use crate::{Category, Family, Instruction, Pc, State, StateSpan};
 
 pub(super) struct Wave {
@@ -60,6 +60,7 @@ impl Wave {
         self.body.reserve(count + 2)?;
         let mut uncommon = u64::MAX;
         if count > 2 && short_cuts() {
+            warm_up(&self.body, count, 0);
             common_steps::work_out(log, columns);
             uncommon = columns.special_rows(cpu);
         }
