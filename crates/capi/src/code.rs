@@ -1,5 +1,7 @@
 //! The two sources of instruction text: a client's callback, and loaded code objects.
 
+use std::ffi::CStr;
+
 use wavelens_codeobj::CodeObjectSet;
 use wavelens_decode::{Code, Line, Pc};
 
@@ -41,7 +43,7 @@ impl Code for ClientCode {
         }
         let (Status::SUCCESS, length, size) = answer else { return None };
         let written = self.buffer.get(..length as usize).unwrap_or(&self.buffer);
-        let written = written.split(|&byte| byte == 0).next()?;
+        let written = CStr::from_bytes_until_nul(written).map_or(written, CStr::to_bytes);
         // A callback that threw in Python has set nothing, and its status is an accident.
         if written.is_empty() && size == 0 {
             return None;

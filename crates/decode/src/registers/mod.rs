@@ -102,8 +102,19 @@ impl Registers {
     #[inline(always)]
     pub fn follows(register: u64) -> bool {
         use address::*;
-        matches!(register, THREADS_X..=THREADS_Z | PROGRAM_LOW..=PACKET_HIGH | RSRC1 | RSRC2 | RSRC3)
-            || matches!(register, DISPATCH_INITIATOR | NOWHERE | USERDATA2 | USERDATA3)
+        const fn bits(registers: &[u64]) -> u128 {
+            match registers {
+                [first, rest @ ..] => 1 << *first | bits(rest),
+                [] => 0,
+            }
+        }
+        const FOLLOWED: u128 = 0b111 << THREADS_X
+            | bits(&[PROGRAM_LOW, PROGRAM_HIGH, PACKET_LOW, PACKET_HIGH, RSRC1, RSRC2, RSRC3])
+            | bits(&[DISPATCH_INITIATOR, NOWHERE]);
+        match register {
+            ..=NOWHERE => FOLLOWED >> register & 1 == 1,
+            _ => matches!(register, USERDATA2 | USERDATA3),
+        }
     }
 
     pub fn code(&self) -> &CodeMap {

@@ -79,7 +79,7 @@ impl Token {
     }
 
     /// The value of a field, or 0 if this token has no such field.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, field: Field) -> u64 {
         let bits = self.layout.field(field);
         match (field, self.implied_slot) {
@@ -191,7 +191,7 @@ impl Iterator for Tokens<'_> {
 
 /// The 16 bytes at `offset` as a number, with zeros for those past the end.
 #[inline(always)]
-fn bytes_at(trace: &[u8], offset: usize) -> u128 {
+pub(crate) fn bytes_at(trace: &[u8], offset: usize) -> u128 {
     #[cold]
     fn padded(rest: &[u8]) -> u128 {
         rest.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte))
@@ -201,7 +201,7 @@ fn bytes_at(trace: &[u8], offset: usize) -> u128 {
 }
 
 /// How many zero bytes `bytes` starts with, rounded down to a multiple of eight.
-fn leading_padding(bytes: &[u8]) -> usize {
+pub(crate) fn leading_padding(bytes: &[u8]) -> usize {
     // Whole blocks compare in vector registers.
     let in_blocks = 64 * bytes.as_chunks::<64>().0.iter().take_while(|b| **b == [0; 64]).count();
     let words = bytes[in_blocks..].as_chunks::<8>().0;

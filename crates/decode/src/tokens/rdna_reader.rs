@@ -37,6 +37,12 @@ impl Stamp {
     }
 }
 
+/// The clock after a time stamp with a value of `cycles`.
+#[inline(always)]
+pub(crate) fn advanced(clock: i64, cycles: u64) -> i64 {
+    clock.max((clock + cycles as i64).min(CLOCK_LIMIT))
+}
+
 /// Whether WAVE_READY reports the cycle before the clock, and so can be out of order.
 pub(crate) const fn ready_is_early(family: Family) -> bool {
     matches!(family, Family::Gfx10 | Family::Gfx11)
@@ -80,12 +86,6 @@ impl<'a> RdnaReader<'a> {
         bytes_at(self.trace, self.bit_offset / 8) >> (self.bit_offset & 4)
     }
 
-    /// Adds the value of a time stamp.
-    #[inline(always)]
-    pub fn advance_clock(&mut self, cycles: u64) {
-        self.clock = self.clock.max((self.clock + cycles as i64).min(CLOCK_LIMIT));
-    }
-
     /// Passes over zeros, which are NOPs, up to the tail.
     pub fn skip_padding(&mut self) {
         let byte_offset = self.bit_offset / 8;
@@ -100,7 +100,7 @@ impl<'a> RdnaReader<'a> {
         match token.kind() {
             Kind::Timestamp => {
                 if let Stamp::Advance { cycles, .. } = Stamp::of(token.layout, token.word) {
-                    self.advance_clock(cycles);
+                    self.clock = advanced(self.clock, cycles);
                 }
             }
             Kind::Valu | Kind::Inst if self.family == Family::Mi400 => {

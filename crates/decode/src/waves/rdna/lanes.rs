@@ -52,16 +52,20 @@ impl Steps {
                 continue;
             }
             last_page = page;
-            for row in 0..=lanes.row_masks[byte as usize] {
-                let word = u64::from(row) << 8 | byte;
-                let (step, slot) =
-                    (settings.step_of(layout, word), layout.field(Field::Slot).of(word));
-                let is_own = step.action != Action::OtherSimd;
-                set(
-                    page + row,
-                    step,
-                    if is_own { FIRST_SLOT_LOG + slot as usize } else { OTHER_SIMD_LOG },
-                );
+            let opcode = layout.field(Field::Opcode);
+            let (rows, slot) = (lanes.row_masks[byte as usize] + 1, layout.field(Field::Slot));
+            let rows_per_opcode = if opcode.width == 0 { rows } else { 1 << (opcode.low - 8) };
+            for first in (0..rows).step_by(rows_per_opcode as usize) {
+                let word = |row| u64::from(row) << 8 | byte;
+                let step = settings.step_of(layout, word(first));
+                for row in first..first + rows_per_opcode {
+                    let own_log = FIRST_SLOT_LOG + slot.of(word(row)) as usize;
+                    set(
+                        page + row,
+                        step,
+                        if step.action == Action::OtherSimd { OTHER_SIMD_LOG } else { own_log },
+                    );
+                }
             }
         }
     }

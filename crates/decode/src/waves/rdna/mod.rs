@@ -134,6 +134,7 @@ impl RdnaDecoder<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn timestamp(&mut self, token: &Token) {
         match Stamp::of(token.layout, token.word) {
             Stamp::Advance { lost_packets: true, .. } => {
@@ -257,6 +258,18 @@ impl RdnaDecoder<'_> {
     }
 
     fn misc(&mut self, token: &Token) -> Result<(), TooLarge> {
+        self.follow_misc_flags(token);
+        if token.flag(Field::SaveContext) {
+            for slot in 0..SLOTS {
+                self.slots.stack(slot)?.last_mut().into_iter().for_each(wave::Wave::hide);
+            }
+        }
+        Ok(())
+    }
+
+    /// All that a MISC does outside the waves.
+    #[inline(always)]
+    fn follow_misc_flags(&mut self, token: &Token) {
         const EVENTS: [(Field, EventKind); 8] = [
             (Field::Lost, EventKind::PacketLoss),
             (Field::SaveContext, EventKind::SaveContext),
@@ -267,19 +280,15 @@ impl RdnaDecoder<'_> {
             (Field::Rinse, EventKind::Rinse),
             (Field::SpmSample, EventKind::SpmSample),
         ];
-        for (_, kind) in EVENTS.into_iter().filter(|&(field, _)| token.flag(field)) {
-            self.out.event(token.time, kind);
+        for (field, kind) in EVENTS {
+            if token.flag(field) {
+                self.out.event(token.time, kind);
+            }
         }
         self.out.lost_packets |= token.flag(Field::Lost);
         if token.flag(Field::ClusterFirst) || token.flag(Field::ClusterLast) {
             let id = token.byte(Field::ClusterId);
             self.cluster = Cluster { id, ends_with_next_launch: token.flag(Field::ClusterLast) };
         }
-        if token.flag(Field::SaveContext) {
-            for slot in 0..SLOTS {
-                self.slots.stack(slot)?.last_mut().into_iter().for_each(wave::Wave::hide);
-            }
-        }
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The hot loop: sorts the common tokens into the slots' logs, with no branch on their kind.
 
+use super::RdnaDecoder;
 use super::lanes::Lanes;
 use super::log::{CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, OTHER_SIMD_LOG};
-use super::{RdnaDecoder, idle_tokens};
 use crate::Family;
 use crate::cpu::with_best_instructions;
 use crate::tokens::rdna_reader::RdnaReader;
@@ -26,7 +26,7 @@ impl RdnaDecoder<'_> {
     fn sort_and_skip<const FAMILY: usize>(&mut self) -> Result<(), TooLarge> {
         let lanes = Lanes::of(Family::ALL[FAMILY]);
         loop {
-            with_best_instructions!(idle_tokens::skip::<FAMILY>(&mut self.reader));
+            with_best_instructions!(self.follow_idle_tokens::<FAMILY>());
             let start = self.reader.bit_offset;
             if !lanes.is_common(self.reader.next_bits() as u8) {
                 return Ok(());
