@@ -30,7 +30,7 @@ impl Epoch {
         let cycles = clock.wrapping_sub(self.clock);
         (0..Self::CYCLES)
             .contains(&cycles)
-            .then(|| ((cycles / CYCLES_PER_DELTA) as i32) << DELTA_SHIFT)
+            .then_some(((cycles / CYCLES_PER_DELTA) as i32) << DELTA_SHIFT)
     }
 
     #[inline(always)]
