@@ -33,7 +33,7 @@ pub(super) struct Columns {
     spans: [StateSpan; 256],
 }
 
-/// How a pause is written that directly follows one of its own kind.
+/// How a wait is written that directly follows another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Repeats {
     Merged,
@@ -141,6 +141,7 @@ impl Columns {
             let is_wait = self.heads[row] as u8 == Category::Immed as u8;
             let state = if is_wait { State::Wait } else { State::Stall };
             let gap = begin - since;
+            // Where waits stay apart, no stall directly follows a pause within a batch.
             if repeats == Repeats::Merged && gap | (state as i32 ^ last_state as i32) == 0 {
                 std::hint::cold_path();
                 self.spans[usize::from(count - 1)].duration += end - begin;
@@ -158,7 +159,7 @@ impl Columns {
 
         if let (Some(last), [first, rest @ ..]) = (body.timeline.last_mut(), spans)
             && last.state == first.state
-            && (repeats == Repeats::Merged || first.state == State::Exec)
+            && (repeats == Repeats::Merged || first.state != State::Wait)
         {
             last.duration = last.duration.wrapping_add(first.duration);
             spans = rest;
