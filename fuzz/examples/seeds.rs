@@ -5,6 +5,8 @@ use std::path::Path;
 
 use wavelens_decode::Family;
 use wavelens_testkit::kernels::{self, DebugInfo};
+use wavelens_testkit::listing::Listing;
+use wavelens_testkit::simulate::{Simulation, loop_kernel};
 use wavelens_testkit::{checkout, random};
 
 #[allow(dead_code)]
@@ -19,6 +21,13 @@ fn save(target: &str, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
     fs::write(folder.join(name), bytes).unwrap();
 }
 
+fn save_trace(family: Family, name: &str, listing: &Listing, trace: &[u8]) {
+    let name = format!("{family}-{name}");
+    let lines: String = listing.0.values().take(60).map(|(text, _)| format!("{text}\n")).collect();
+    save("stitcher", &name, [lines.as_bytes(), &[0], trace].concat());
+    save(&family.to_string().to_lowercase(), &name, trace);
+}
+
 fn bundle_of(image: &[u8]) -> Vec<u8> {
     let target = b"hipv4-amdgcn-amd-amdhsa--gfx942";
     let numbers =
@@ -29,15 +38,15 @@ fn bundle_of(image: &[u8]) -> Vec<u8> {
 fn main() {
     for &family in Family::ALL {
         for seed in 0..40 {
-            let (trace, name) = (random::trace(family, seed), format!("{family}-{seed}"));
-            let lines = trace.listing.0.values().take(60).map(|(text, _)| format!("{text}\n"));
-            save(
-                "stitcher",
-                &name,
-                [lines.collect::<String>().as_bytes(), &[0], &trace.bytes].concat(),
-            );
-            save(&family.to_string().to_lowercase(), &name, &trace.bytes);
+            let trace = random::trace(family, seed);
+            save_trace(family, &seed.to_string(), &trace.listing, &trace.bytes);
             save("listing", seed.to_string(), trace.listing.to_csv("kernel"));
+        }
+        // Waves long enough to fill a log, and to be stitched while they grow.
+        for (waves, trips) in [(1, 14), (2, 8), (4, 7)] {
+            let mut simulation = Simulation::new(family, loop_kernel(), trips);
+            (simulation.workgroup_waves, simulation.workgroups) = (waves, 1);
+            save_trace(family, &format!("loop-{waves}"), &simulation.listing, &simulation.trace());
         }
     }
     save("listing", "json", wavelens_fuzz::CODE_JSON);

@@ -2,12 +2,16 @@
 
 use std::cell::RefCell;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use wavelens_analysis::{Capture, OpenOptions};
 use wavelens_decode::write::TraceWriter;
-use wavelens_decode::{Decoder, Family, Header, Options, Pc, Record, Scanner, Timing, tokens};
+use wavelens_decode::{
+    Decoder, Family, Header, Instruction, Options, Pc, Record, Scanner, Timing, tokens,
+};
 use wavelens_testkit::listing::Listing;
 use wavelens_testkit::random;
+use wavelens_testkit::simulate::loop_kernel;
 
 /// The index of a `ui_output` folder with one wave.
 pub const FILENAMES_JSON: &[u8] = br#"{"gfxip":9,"version":"3.0.0","wave_filenames":{"0":{"0":{"0":{"0":["se0_sm0_sl0_wv0.json",0,99]}}}}}"#;
@@ -19,31 +23,61 @@ thread_local! {
     static DECODER: RefCell<Decoder> = RefCell::default();
 }
 
-/// Decodes a trace, and checks that it is given no address outside `listing`.
-fn decode(trace: &[u8], mut listing: &Listing, later_timing: bool) {
-    let mut options = Options::default();
-    options.timing = if later_timing { Timing::V0_2 } else { Timing::V0_1 };
-    let known = listing;
-    let mut check = |record: Record<'_>| {
-        let Record::Wave(wave) = record else { return };
-        for pc in wave.instructions.iter().map(|instruction| instruction.pc) {
-            assert!(!pc.is_known() || known.text(pc).is_some(), "{pc:?} is made up");
+/// Decodes a trace, and checks that it is given no address outside `listing`. Returns a digest of
+/// the records that short cuts make.
+fn digest(trace: &[u8], mut listing: &Listing) -> u64 {
+    let (known, mut hasher) = (listing, DefaultHasher::new());
+    let mut check = |record: Record<'_>| match record {
+        Record::Wave(wave) => {
+            (wave.place, wave.begin, wave.end).hash(&mut hasher);
+            wave.timeline.iter().for_each(|span| (span.state, span.duration).hash(&mut hasher));
+            for instruction @ &Instruction { time, duration, pc, .. } in wave.instructions {
+                assert!(!pc.is_known() || known.text(pc).is_some(), "{pc:?} is made up");
+                (instruction.category(), instruction.stall(), time, duration, pc).hash(&mut hasher);
+            }
         }
+        Record::Occupancy(list) => {
+            list.iter().for_each(|it| (it.time, it.place, it.entry).hash(&mut hasher))
+        }
+        Record::OtherSimd(list) => {
+            list.iter().for_each(|it| (it.time, it.cycles).hash(&mut hasher))
+        }
+        Record::Event(event) => event.time.hash(&mut hasher),
+        Record::Warning(warning) => warning.to_string().hash(&mut hasher),
+        _ => {}
     };
-    DECODER.with_borrow_mut(|decoder| {
-        decoder.set_options(options);
-        let _ = decoder.decode(trace, &mut listing, &mut check);
-    });
+    let _ = DECODER.with_borrow_mut(|decoder| decoder.decode(trace, &mut listing, &mut check));
+    hasher.finish()
+}
+
+/// Holds the short cuts equal to the full rules. The input's length picks the variants.
+fn decode(trace: &[u8], listing: &Listing, length: usize) {
+    let mut options = Options::default();
+    options.timing = [Timing::V0_1, Timing::V0_2][length % 2];
+    DECODER.with_borrow_mut(|decoder| decoder.set_options(options));
+    let short = digest(trace, listing);
+    #[cfg(fuzzing)]
+    {
+        use wavelens_decode::path::{PATH, Path};
+        PATH.set([Path::FullRules, Path::Portable][usize::from(length % 8 < 2)]);
+        let plain = digest(trace, listing);
+        PATH.set(Path::Fastest);
+        assert!(short == plain, "the short cuts differ from the plain code");
+    }
+    std::hint::black_box(short);
 }
 
 /// Reads `data` as tokens, as waves and as a live stream, with its header forced to `family`.
 pub fn trace(family: Family, data: &[u8]) {
-    thread_local!(static LISTING: Listing = random::trace(Family::Gfx9, 0).listing);
+    thread_local!(static LISTING: Listing = {
+ let mut listing = random::trace(Family::Gfx9, 0).listing;
+ listing.0.extend(loop_kernel().0);
+ listing });
     let mut trace = data.to_vec();
     if !Header::read(data).is_ok_and(|header| header.family == family) {
         trace.splice(..0, TraceWriter::new(family).take_bytes());
     }
-    LISTING.with(|listing| decode(&trace, listing, data.len() % 2 == 1));
+    LISTING.with(|listing| decode(&trace, listing, data.len()));
     tokens::read(&trace).into_iter().flatten().for_each(drop);
     if let Ok(mut scanner) = Scanner::new(&trace) {
         scanner.clone().cut(&trace, trace.len() / 3, trace.len() * 2 / 3);
@@ -51,15 +85,17 @@ pub fn trace(family: Family, data: &[u8]) {
     }
 }
 
-/// `data` is lines of code for each of the three kernels of a random trace, a NUL, and the trace.
+/// `data` is lines of code for each kernel of a random or simulated trace, a NUL, and the trace.
 pub fn stitch(data: &[u8]) {
     let mut parts = data.splitn(2, |&byte| byte == 0);
     let (Some(text), Some(trace)) = (parts.next(), parts.next()) else { return };
     let mut listing = Listing::default();
-    for entry in [Pc::new(0, 0x7f00_0000_0100), Pc::new(1, 0x100), Pc::new(2, 0x100)] {
+    for entry in
+        [Pc::new(0, 0x7f00_0000_0100), Pc::new(1, 0x100), Pc::new(2, 0x100), Pc::new(1, 0x1000)]
+    {
         listing.add(entry, String::from_utf8_lossy(text).lines());
     }
-    decode(trace, &listing, data.len() % 2 == 1);
+    decode(trace, &listing, data.len());
 }
 
 /// Opens a folder of `files`, and profiles and explains it.

@@ -75,18 +75,18 @@ pub(crate) fn is_recent() -> bool {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
     });
-    #[cfg(test)]
-    if crate::tests::PATH.get() != crate::tests::Path::Fastest {
+    #[cfg(any(test, fuzzing))]
+    if crate::path::PATH.get() != crate::path::Path::Fastest {
         return false;
     }
     *IS_RECENT
 }
 
-/// Always true, except in the test that holds the short cuts equal to the full rules.
+/// Always true, except in the tests that hold the short cuts equal to the full rules.
 #[inline(always)]
 pub(crate) fn short_cuts() -> bool {
-    #[cfg(test)]
-    if crate::tests::PATH.get() == crate::tests::Path::FullRules {
+    #[cfg(any(test, fuzzing))]
+    if crate::path::PATH.get() == crate::path::Path::FullRules {
         return false;
     }
     true

@@ -23,6 +23,8 @@
 mod cpu;
 mod decoder;
 mod header;
+#[cfg(any(test, fuzzing))]
+pub mod path;
 mod record;
 mod registers;
 mod scan;

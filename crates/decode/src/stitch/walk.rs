@@ -119,7 +119,7 @@ impl Walk<'_, '_> {
     /// Uses up the anchors so far, and returns the line of the one that holds for this position.
     #[inline]
     fn take_anchors(&mut self) -> Option<NodeId> {
-        let mut anchored = None;
+        let (arrival, mut anchored) = (self.at.position, None);
         while let [anchor, later @ ..] = &self.anchors[self.at.anchors_used..]
             && anchor.position <= self.at.position
             && self.at.position < self.instructions.len()
@@ -134,7 +134,10 @@ impl Walk<'_, '_> {
                     self.instructions[self.at.position].pc = anchor.pc;
                     anchored = line.flatten();
                 }
-                (Some(None), Some(next)) if next.position > self.at.position => {
+                // Anchors can be out of order. Going back only over what was skipped stays linear.
+                (Some(None), Some(next))
+                    if next.position > arrival && next.position != self.at.position =>
+                {
                     self.at.position = next.position;
                     anchored = None;
                 }

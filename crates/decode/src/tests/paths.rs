@@ -5,7 +5,7 @@ use wavelens_testkit::listing::Listing;
 use wavelens_testkit::random;
 use wavelens_testkit::simulate::{Simulation, loop_kernel};
 
-use super::{PATH, Path};
+use crate::path::{PATH, Path};
 use crate::{Code, Decoder, Line, Options, Pc, Timing};
 
 struct ListedCode<'a>(&'a Listing);
