@@ -43,7 +43,7 @@ fn digest(trace: &[u8], mut listing: &Listing) -> u64 {
             list.iter().for_each(|it| (it.time, it.cycles).hash(&mut hasher))
         }
         Record::Event(event) => event.time.hash(&mut hasher),
-        Record::Warning(warning) => warning.to_string().hash(&mut hasher),
+        Record::Warning(warning) => format!("{warning:?}").hash(&mut hasher),
         _ => {}
     };
     let _ = DECODER.with_borrow_mut(|decoder| decoder.decode(trace, &mut listing, &mut check));

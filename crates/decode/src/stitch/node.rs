@@ -2,6 +2,7 @@
 
 use super::Rules;
 use super::classify::{Class, branch_target};
+use super::fix_up::FixUp;
 use crate::{Category, Line, Pc};
 
 /// A set of categories.
@@ -36,10 +37,7 @@ pub(super) enum Role {
     ComputedJump,
     /// `s_waitcnt`, which can use up the credit of a skipped instruction.
     WaitCount,
-    /// `v_mfma_scale_*` on gfx9: two operations behind one token.
-    ScaledMatrix,
-    /// `v_mov_b64` on MI400, which takes two cycles.
-    WideMove,
+    FixUp(FixUp),
     /// `s_barrier` on gfx9 with 0.2's timing: a message, then a wait.
     SplitBarrier,
     /// `s_barrier_wait` on gfx12, which may leave no token.
@@ -131,8 +129,10 @@ fn role_of(text: &str, class: Class, rules: Rules) -> Role {
     const JUMPS: [&str; 6] = ["s_setpc", "s_swappc", "s_set_pc", "s_swap_pc", "s_call", "s_rfe"];
     let starts = |prefix: &str| text.starts_with(prefix);
     match (class.category(), rules.family) {
-        (Some(Category::Valu), Gfx9) if text.contains("v_mfma_scale_") => Role::ScaledMatrix,
-        (Some(Category::Valu), Mi400) if starts("v_mov_b64") => Role::WideMove,
+        (Some(Category::Valu), Gfx9) if text.contains("v_mfma_scale_") => {
+            Role::FixUp(FixUp::ScaledMatrix)
+        }
+        (Some(Category::Valu), Mi400) if starts("v_mov_b64") => Role::FixUp(FixUp::WideMove),
         (Some(Category::Immed), _) if starts("s_waitcnt") => Role::WaitCount,
         (Some(Category::Immed), _) if starts("s_endpgm") => Role::EndProgram,
         (Some(Category::Immed), Gfx9) if rules.later_timing && starts("s_barrier") => {

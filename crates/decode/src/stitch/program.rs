@@ -18,7 +18,7 @@ pub(super) type NodeId = u32;
 pub(super) struct Cache {
     nodes: Vec<Node>,
     by_pc: FxHashMap<Pc, Option<NodeId>>,
-    runs: Runs,
+    pub runs: Runs,
     /// Whether some line's class is a guess.
     pub has_doubtful_lines: bool,
     has_raw_addresses: bool,
@@ -36,6 +36,7 @@ impl Cache {
 
     /// Drops what another trace may see differently: raw addresses, and code that was missing.
     pub fn keep_code_objects(&mut self) {
+        self.runs.fix_ups.clear();
         if self.has_raw_addresses {
             self.by_pc.retain(|pc, _| pc.code_object != 0);
             if self.by_pc.is_empty() {
@@ -152,13 +153,14 @@ impl Program<'_> {
             self.node_mut(id).run = Some(self.cache.runs.len());
             let node = self.node(id);
             if !node.is_passed_over() {
-                if node.class == Class::Branch
-                    || !matches!(node.role, Role::Plain | Role::WaitCount)
-                {
-                    break;
-                }
+                let fix_up = match node.role {
+                    _ if node.class == Class::Branch => break,
+                    Role::Plain | Role::WaitCount => None,
+                    Role::FixUp(fix_up) => Some(fix_up),
+                    _ => break,
+                };
                 let (pc, accepts) = (node.pc, node.accepts);
-                self.cache.runs.push(id, pc, accepts);
+                self.cache.runs.push(id, pc, accepts, fix_up);
             }
             next = self.follow(id, false);
         }

@@ -1,5 +1,6 @@
 //! Straight runs of code: lines that follow each other with nothing to decide.
 
+use super::fix_up::FixUp;
 use super::node::Categories;
 use super::program::NodeId;
 use crate::{Category, Instruction, Pc};
@@ -14,6 +15,8 @@ const NO_CATEGORY: u8 = u8::MAX;
 pub(super) struct Stop {
     /// Empty at the line that ends a run.
     pub accepts: Categories,
+    /// A line that has one expects nothing, so that it is not passed unseen.
+    pub fix_up: Option<FixUp>,
     /// [`NOWHERE`] where the code ends.
     pub node: NodeId,
     /// At a branch that ends a run: where the runs go on when it is taken, and when it is not.
@@ -28,6 +31,8 @@ pub(super) struct Runs {
     /// The category that matched last.
     expected: Vec<u8>,
     pub stops: Vec<Stop>,
+    /// What matched instructions still need, each by the length of the slice from it on.
+    pub fix_ups: Vec<(usize, FixUp)>,
 }
 
 impl Runs {
@@ -35,6 +40,7 @@ impl Runs {
         self.pcs.clear();
         self.expected.clear();
         self.stops.clear();
+        self.fix_ups.clear();
     }
 
     pub fn len(&self) -> u32 {
@@ -42,15 +48,15 @@ impl Runs {
     }
 
     #[inline]
-    pub fn push(&mut self, node: NodeId, pc: Pc, accepts: Categories) {
+    pub fn push(&mut self, node: NodeId, pc: Pc, accepts: Categories, fix_up: Option<FixUp>) {
         self.pcs.push(pc);
-        self.expected.push(accepts.first().unwrap_or(NO_CATEGORY));
-        self.stops.push(Stop { accepts, node, onward: [NOWHERE; 2] });
+        self.expected.push(accepts.first().filter(|_| fix_up.is_none()).unwrap_or(NO_CATEGORY));
+        self.stops.push(Stop { accepts, fix_up, node, onward: [NOWHERE; 2] });
     }
 
     /// Ends a run at a line that matches nothing.
     pub fn end(&mut self, node: NodeId, pc: Pc) {
-        self.push(node, pc, Categories::NONE);
+        self.push(node, pc, Categories::NONE, None);
     }
 
     /// Gives `instructions` their addresses from the line `at` on, across the branches whose ways
@@ -61,7 +67,7 @@ impl Runs {
         mut at: usize,
         instructions: &mut [Instruction],
     ) -> (usize, usize) {
-        let Runs { pcs, expected, stops } = self;
+        let Runs { pcs, expected, stops, fix_ups } = self;
         let (pcs, expected, stops) = (&pcs[..], &mut expected[..], &stops[..]);
         assert!(at < expected.len() && expected.last() == Some(&NO_CATEGORY));
         let (total, mut rest) = (instructions.len(), instructions);
@@ -78,7 +84,13 @@ impl Runs {
             let category = instruction.category_number();
             match way_of(instruction).map(|way| stop.onward[way]) {
                 Some(onward) if onward != NOWHERE => at = onward as usize,
-                _ if stop.accepts.contains(category) => (expected[at], at) = (category, at + 1),
+                _ if stop.accepts.contains(category) => {
+                    match stop.fix_up {
+                        Some(fix_up) => fix_ups.push((later.len() + 1, fix_up)),
+                        None => expected[at] = category,
+                    }
+                    at += 1;
+                }
                 _ => return (total - later.len() - 1, at),
             }
             (instruction.pc, rest) = (*pcs, later);

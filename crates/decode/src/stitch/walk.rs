@@ -1,10 +1,11 @@
 //! Walks the code beside one wave's instructions, and gives each its address.
 
+use super::Anchor;
 use super::barrier::{self, Gap};
 use super::classify::Class;
+use super::fix_up::FixUp;
 use super::node::{Mark, Role};
 use super::program::{NodeId, Program};
-use super::{Anchor, fix_up};
 use crate::cpu::short_cuts;
 use crate::{Category, Family, Instruction, Pc};
 
@@ -182,6 +183,9 @@ impl Walk<'_, '_> {
         if matched == 0 {
             return true;
         }
+        let mut fix_ups = std::mem::take(&mut self.program.cache.runs.fix_ups);
+        fix_ups.drain(..).for_each(|(left, fix_up)| self.fix_up(fix_up, limit - left));
+        self.program.cache.runs.fix_ups = fix_ups;
         self.at.line = next;
         self.at.position += matched;
         (self.at.misses, self.at.passes, self.at.outcome.ended_program) = (0, 0, false);
@@ -205,14 +209,8 @@ impl Walk<'_, '_> {
                 self.pass_barrier_wait(pc);
                 self.advance(line, false);
             }
-            (Role::ScaledMatrix, _) if accepted => {
-                self.record_edit(self.at.position);
-                fix_up::scaled_matrix(self.instructions, self.at.position, self.wave_end);
-                self.matched(line);
-            }
-            (Role::WideMove, _) if accepted => {
-                self.record_edit(self.at.position);
-                fix_up::wide_move(&mut self.instructions[self.at.position]);
+            (Role::FixUp(fix_up), _) if accepted => {
+                self.fix_up(fix_up, self.at.position);
                 self.matched(line);
             }
             _ if accepted => self.matched(line),
@@ -281,7 +279,7 @@ impl Walk<'_, '_> {
         let is_named = |program: &Program, line, category| {
             let node = program.node(line);
             node.class.category() == Some(category)
-                && !matches!(node.role, Role::ScaledMatrix | Role::SplitBarrier)
+                && !matches!(node.role, Role::FixUp(_) | Role::SplitBarrier)
         };
         let later = self.instructions.get(self.at.position + 1).map(Instruction::category);
         if !later.is_some_and(|later| is_named(self.program, line, later)) {
@@ -334,6 +332,12 @@ impl Walk<'_, '_> {
         self.at.misses += 1;
         self.at.outcome.missed = true;
         if self.reading == Reading::Strict { Err(Stop) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn fix_up(&mut self, fix_up: FixUp, position: usize) {
+        self.record_edit(position);
+        fix_up.apply(self.instructions, position, self.wave_end);
     }
 
     #[inline]

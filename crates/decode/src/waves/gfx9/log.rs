@@ -138,7 +138,7 @@ impl Logs {
     }
 
     /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
-    /// that ISSUE, and its codes from there on.
+    /// that ISSUE, and a mask for its codes from there on.
     #[inline(always)]
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
         /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
@@ -153,25 +153,26 @@ impl Logs {
             const SIMD: Bits = ISSUE.field(Field::Simd);
             // The bits of the SIMD stay in their place, where they count bytes of both tables.
             let bytes = (bits & SIMD.mask() << SIMD.low) as usize;
-            let mut codes = ISSUE.field(Field::Codes).of(bits) as usize;
-            let rest = |codes| Some((block.issue_count() - issues.len() - 1, codes as u32));
+            let codes = ISSUE.field(Field::Codes).of(bits) as usize;
+            let mut slots = (codes | codes >> 1) & 0x5_5555;
+            let rest = |slots| Some((block.issue_count() - issues.len() - 1, slots as u32 * 3));
             if time <= std::mem::replace(&mut latest[bytes / 4], time) {
                 std::hint::cold_path();
-                return rest(codes);
+                return rest(slots);
             }
             let written = &mut written[bytes / 2..][..16];
             loop {
-                let shift = codes.trailing_zeros() as usize & 30;
+                let shift = slots.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
                 let cells = Self::at(all_cells, usize::from(*written) + MOVES[0][code]);
                 if cells[0] != FREE {
                     std::hint::cold_path();
-                    return rest(codes);
+                    return rest(slots);
                 }
                 *written += MOVES[1][code] as u16;
                 (cells[0], cells[COLUMN]) = (place | code as i32, time);
-                codes ^= code << shift;
-                if codes == 0 {
+                slots &= slots - 1;
+                if slots == 0 {
                     break;
                 }
             }
