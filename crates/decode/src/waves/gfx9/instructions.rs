@@ -95,6 +95,7 @@ impl Gfx9Decoder<'_> {
             };
             if !self.slots.try_open(log_of_inst(bits)) {
                 self.resolve(bits, place, epoch.clock_at(time), epoch.byte_offset_at(place))?;
+                self.slots.try_open(log_of_inst(bits));
                 insts.start += 1;
             }
         }

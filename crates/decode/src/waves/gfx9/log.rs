@@ -277,14 +277,12 @@ impl Log<'_> {
         (count > 0).then_some(start..start + usize::from(count))
     }
 
-    /// The time of the next code of a closed log.
+    /// The next code of a closed log, and its time.
     #[inline(always)]
-    pub fn next_time(&self) -> Option<i32> {
+    pub fn next_code(&self) -> Option<(u32, i32)> {
         let (row, Cells { instructions, stalls }) = (self.row(*self.applied), &*self.cells);
-        [stalls, instructions]
-            .into_iter()
-            .find(|column| column.codes[row] != FREE)
-            .map(|column| column.times[row])
+        let column = if stalls.codes[row] != FREE { stalls } else { instructions };
+        (column.codes[row] != FREE).then(|| (column.codes[row] as u32 & 3, column.times[row]))
     }
 
     /// The next code of a closed log and its time, if it comes before `place`.

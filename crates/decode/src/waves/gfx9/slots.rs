@@ -48,11 +48,12 @@ impl Slots {
     #[inline]
     pub(super) fn try_open(&mut self, slot: usize) -> bool {
         let mut log = self.logs.get(slot);
-        let (false, Some(time), Some(wave)) = (log.is_open(), log.next_time(), &self.waves[slot])
+        let (false, Some((code, time)), Some(wave)) =
+            (log.is_open(), log.next_code(), &self.waves[slot])
         else {
             return false;
         };
-        let before = wave.steady_outcome(self.epoch, self.epoch.clock_at(time));
+        let before = wave.steady_outcome(self.epoch, code, self.epoch.clock_at(time));
         before.map(|before| log.open(before)).is_some()
     }
 

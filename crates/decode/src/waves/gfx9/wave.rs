@@ -142,17 +142,23 @@ impl Wave {
         (self.state, self.since, self.message_time) = (State::Exec, time + 4, 0);
     }
 
-    /// The outcome of its last instruction, if nothing else bears on codes from `next_time` on.
+    /// The outcome of its last instruction, if nothing else bears on the codes from the next on.
     #[inline]
-    pub fn steady_outcome(&self, epoch: Epoch, next_time: i64) -> Option<Outcome> {
+    pub fn steady_outcome(&self, epoch: Epoch, next_code: u32, next_time: i64) -> Option<Outcome> {
         let last = self.body.instructions.last().filter(|last| !last.is(Category::None))?;
         let awaits_nothing = self.pending.is_empty() && self.stall_marks.is_empty();
         let is_executing = self.mode == Mode::Running && self.state == State::Exec;
         let is_in_order = last.time < next_time
             && (epoch.clock..=next_time.min(last.end())).contains(&self.since)
-            && self.message_time <= last.end();
+            && self.message_time <= next_time;
+        // A barrier begins when its message issued.
+        let end = if next_code == code::IMMEDIATE {
+            last.end().max(self.message_time)
+        } else {
+            last.end()
+        };
         let last_time =
-            epoch.time(last.end() - 4).filter(|_| awaits_nothing && is_executing && is_in_order)?;
+            epoch.time(end - 4).filter(|_| awaits_nothing && is_executing && is_in_order)?;
         Some(Outcome(last_time | (i32::from(self.is_overtaken) * Outcome::OVERTAKEN)))
     }
 
