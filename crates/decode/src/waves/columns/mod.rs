@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::WaveBody;
 use crate::cpu::{Cpu, prefetch};
-use crate::{Category, Instruction, State, StateSpan};
+use crate::{Instruction, State, StateSpan};
 
 /// One bit of a word stands for each.
 pub(super) const ROWS: usize = 64;
@@ -26,8 +26,7 @@ pub(super) struct Columns {
     /// When the wave stopped executing to wait or stall for the instruction, and when it went on.
     pub pause_begins: [i32; ROWS],
     pub pause_ends: [i32; ROWS],
-    /// Negative where the pause has a length.
-    pub is_paused: [i32; ROWS],
+    pub pause_states: [State; ROWS],
     /// Negative in the rows that the family has more to do for.
     pub is_special: [i32; ROWS],
     spans: [StateSpan; 256],
@@ -62,7 +61,7 @@ impl Default for Columns {
             times: [0; _],
             pause_begins: [0; _],
             pause_ends: [0; _],
-            is_paused: [0; _],
+            pause_states: [State::Stall; _],
             is_special: [0; _],
             spans: [StateSpan::new(State::Exec, 0); _],
         }
@@ -80,8 +79,8 @@ pub(super) fn negative_rows(column: &[i32; ROWS], cpu: Cpu) -> u64 {
     column.iter().rev().fold(0, |rows, &value| rows << 1 | u64::from(value < 0))
 }
 
-/// Asks for half of the memory that a wave's batch after the next will take, which is cold. Asking
-/// for all at once would stall.
+/// Asks for half of the cold memory that a wave's next batch will take, once `batch` instructions
+/// are appended. Asking for all at once would stall.
 #[inline(always)]
 pub(super) fn warm_up(body: &WaveBody, batch: usize, half: usize) {
     const HALF_BYTES: usize = ROWS / 2 * size_of::<Instruction>();
@@ -136,10 +135,11 @@ impl Columns {
     ) {
         // A byte, so that it needs no check as an index.
         let (mut count, mut last_state) = (0_u8, State::Exec);
-        for row in each_bit(negative_rows(&self.is_paused, cpu) & bits_of(&rows)) {
-            let (begin, end) = (self.pause_begins[row], self.pause_ends[row]);
-            let is_wait = self.heads[row] as u8 == Category::Immed as u8;
-            let state = if is_wait { State::Wait } else { State::Stall };
+        let is_paused =
+            std::array::from_fn(|row| -i32::from(self.pause_begins[row] < self.pause_ends[row]));
+        for row in each_bit(negative_rows(&is_paused, cpu) & bits_of(&rows)) {
+            let (begin, end, state) =
+                (self.pause_begins[row], self.pause_ends[row], self.pause_states[row]);
             let gap = begin - since;
             // Where waits stay apart, no stall directly follows a pause within a batch.
             if repeats == Repeats::Merged && gap | (state as i32 ^ last_state as i32) == 0 {

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::epoch::cycles;
 use super::log::{Cells, FREE};
 use super::outcome::Outcome;
-use crate::Category;
 use crate::waves::columns::{Columns, ROWS};
+use crate::{Category, State};
 
 /// The end of an instruction before the next one cuts it short.
 #[inline(always)]
@@ -48,7 +48,7 @@ pub(super) fn work_out(cells: &Cells, rows: Range<usize>, columns: &mut Columns)
         columns.heads[row] = this.category_number() | (pause_end - begin) << 8;
         (columns.times[row], columns.durations[row]) = (begin, end - begin);
         (columns.pause_begins[row], columns.pause_ends[row]) = (pause_begin, pause_end);
-        columns.is_paused[row] = pause_begin - pause_end;
+        columns.pause_states[row] = if is_wait { State::Wait } else { State::Stall };
         let is_memory = this.is(Category::Smem) | this.is(Category::Vmem) | this.is(Category::Flat);
         columns.is_special[row] = -i32::from(is_memory);
     }

@@ -5,6 +5,7 @@
 
 use super::log::{FIRST, FREE, Log, PackedStep};
 use super::opcodes::Action;
+use crate::State;
 use crate::waves::columns::{Columns, ROWS};
 
 /// What a common entry leaves behind. Free cells give nonsense, which may wrap.
@@ -50,7 +51,7 @@ pub(super) fn work_out(log: &Log<'_>, columns: &mut Columns) {
         let is_uncommon = (step.action_number() > Action::Immediate as i32)
             | is_wait & (first_ready <= time)
             | (mark < before.mark);
-        columns.is_paused[row] = -i32::from(pause_begin < mark);
+        columns.pause_states[row] = if is_wait { State::Wait } else { State::Stall };
         columns.is_special[row] = -i32::from(is_uncommon);
     }
 }

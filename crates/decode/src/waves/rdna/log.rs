@@ -221,6 +221,10 @@ impl Log<'_> {
     /// the entries of its own clock.
     #[inline(always)]
     pub fn order_ready_tokens(&mut self) {
+        let overtakes = |cell: usize| self.ready_times[cell + 1] == self.times[cell];
+        if !(FIRST..FIRST + ROWS).fold(false, |any, cell| any | overtakes(cell)) {
+            return;
+        }
         let mut goes_further = false;
         for cell in FIRST..FIRST + ROWS {
             let ready_time = self.ready_times[cell + 1];
