@@ -6,7 +6,8 @@ use wavelens_testkit::random;
 use wavelens_testkit::simulate::{Simulation, loop_kernel};
 
 use crate::path::{PATH, Path};
-use crate::{Code, Decoder, Line, Options, Pc, Timing};
+use crate::write::TraceWriter;
+use crate::{Category, Code, Decoder, Family, Line, Options, Pc, Place, Timing};
 
 struct ListedCode<'a>(&'a Listing);
 
@@ -39,7 +40,7 @@ fn assert_paths_agree(trace: &[u8], listing: &Listing, timing: Timing, name: &st
 #[test]
 fn on_random_traces() {
     for &family in outer::Family::ALL {
-        for seed in 0..300 {
+        for seed in 0..400 {
             let trace = random::trace(family, seed);
             let timing = [Timing::V0_1, Timing::V0_2][seed as usize % 2];
             assert_paths_agree(&trace.bytes, &trace.listing, timing, &format!("{family} {seed}"));
@@ -64,6 +65,41 @@ fn on_long_traces_with_and_without_damage() {
                 let offset = random.usize(8..trace.len());
                 trace[offset] = random.u8(..);
             }
+        }
+    }
+}
+
+#[test]
+fn on_waves_that_are_stitched_early_and_then_replay() {
+    const LINES: [(&str, Category); 6] = [
+        ("s_load_dword s0, s[0:1], 0x0", Category::Smem),
+        ("v_mfma_scale_f32_16x16x128_f8f6f4", Category::Valu),
+        ("s_waitcnt lgkmcnt(0)", Category::Immed),
+        ("v_mov_b64 v[0:1], 0", Category::Valu),
+        ("s_nop 0", Category::Immed),
+        ("s_branch 65530", Category::Jump),
+    ];
+    let listing = Listing::new(outer::Pc::new(0, 0x1000), LINES.map(|(text, _)| text));
+    let place = Place::default();
+    for (family, replay) in [(Family::Gfx9, 19), (Family::Mi400, 79)] {
+        for seed in 0..20 {
+            let (mut random, mut time) = (fastrand::Rng::with_seed(seed), 100);
+            let mut writer = TraceWriter::new(family);
+            writer.dispatch(0x1000, [64, 1, 1], [0, 0]).at(time).start_wave(place);
+            for (index, (_, category)) in LINES.into_iter().cycle().take(900).enumerate() {
+                time += 4 * random.i64(2..5);
+                writer.at(time).issue(place, category);
+                if index > 300 && random.u8(..200) == 0 {
+                    time += 8;
+                    writer.at(time).issue_opcode(place, replay);
+                }
+            }
+            assert_paths_agree(
+                &writer.finish(),
+                &listing,
+                Timing::V0_1,
+                &format!("{family} {seed}"),
+            );
         }
     }
 }

@@ -4,6 +4,7 @@ mod classify;
 mod code_objects;
 mod damage;
 mod gfx9;
+mod long_waves;
 mod mi400;
 mod rdna;
 mod records;
