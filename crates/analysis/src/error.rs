@@ -19,6 +19,13 @@ pub enum Error {
         /// The path.
         path: PathBuf,
     },
+    /// A folder was exported by a later Wavelens, in a format that this one could misread.
+    NewerFormat {
+        /// The file that states the format.
+        path: PathBuf,
+        /// The version of the format.
+        version: u64,
+    },
     /// A code object that was asked for cannot be used.
     CodeObject(wavelens_codeobj::Error),
 }
@@ -28,6 +35,9 @@ impl fmt::Display for Error {
         match self {
             Error::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
             Error::CodeObject(cause) => cause.fmt(f),
+            Error::NewerFormat { path, version } => {
+                write!(f, "{}: export format {version} needs a newer Wavelens", path.display())
+            }
             Error::NoCapture { path } => write!(
                 f,
                 "{}: found no .att file, ui_output folder or stats CSV. If rocprofv3 --att left \

@@ -12,6 +12,7 @@ mod process;
 mod resources;
 mod saved;
 mod side_files;
+mod spreadsheet;
 mod stats_csv;
 mod text;
 mod ui;
@@ -60,6 +61,7 @@ impl Capture {
     pub fn open(paths: &[impl AsRef<Path>], options: &OpenOptions) -> Result<Capture, Error> {
         let mut inventory = inventory::Inventory::default();
         paths.iter().try_for_each(|path| inventory.add(path.as_ref()))?;
+        inventory.ui_folders.iter().try_for_each(|folder| ui::check_format(folder))?;
         let dispatches = discover::dispatches(&inventory, options)?;
         Ok(Capture { dispatches, health: inventory.health })
     }

@@ -83,7 +83,7 @@ impl Dispatch {
                 launch.scratch_bytes,
             ]);
             (all.workgroup_size, all.grid_size) =
-                (Some(launch.workgroup_size()), Some(launch.grid_size()));
+                (Some(launch.workgroup_size), Some(launch.grid_size));
         }
         if all.vgprs.is_none()
             && let Some(symbol) = symbol

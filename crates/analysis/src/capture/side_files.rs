@@ -1,78 +1,83 @@
 //! The profiler's general output. It only adds detail, so what cannot be read is left out.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use wavelens_decode::CodeRange;
 
 use super::inventory::{file_name, folder_of};
+use super::spreadsheet::{Heading, lines, whole_number};
 use super::text;
 
 /// A row of `kernel_trace.csv`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 pub(super) struct Launch {
-    #[serde(rename = "Dispatch_Id")]
-    dispatch: u64,
-    #[serde(rename = "Kernel_Name")]
     pub(super) kernel: String,
-    #[serde(rename = "LDS_Block_Size", alias = "Group_Segment_Size")]
     pub(super) lds_bytes: Option<u32>,
-    #[serde(rename = "Scratch_Size", alias = "Private_Segment_Size")]
     pub(super) scratch_bytes: Option<u32>,
-    #[serde(rename = "VGPR_Count")]
     pub(super) vgprs: Option<u32>,
-    #[serde(rename = "Accum_VGPR_Count")]
     pub(super) agprs: Option<u32>,
-    #[serde(rename = "SGPR_Count")]
     pub(super) sgprs: Option<u32>,
-    #[serde(rename = "Workgroup_Size_X")]
-    workgroup_x: u32,
-    #[serde(rename = "Workgroup_Size_Y")]
-    workgroup_y: u32,
-    #[serde(rename = "Workgroup_Size_Z")]
-    workgroup_z: u32,
-    #[serde(rename = "Grid_Size_X")]
-    grid_x: u32,
-    #[serde(rename = "Grid_Size_Y")]
-    grid_y: u32,
-    #[serde(rename = "Grid_Size_Z")]
-    grid_z: u32,
+    pub(super) workgroup_size: [u32; 3],
+    pub(super) grid_size: [u32; 3],
 }
 
-impl Launch {
-    pub(super) fn workgroup_size(&self) -> [u32; 3] {
-        [self.workgroup_x, self.workgroup_y, self.workgroup_z]
+/// The cells of one line, by the names of their columns.
+struct Row<'a> {
+    heading: &'a Heading,
+    cells: Vec<Cow<'a, str>>,
+}
+
+impl Row<'_> {
+    fn text(&self, column: &str) -> Option<&str> {
+        Some(self.cells.get(self.heading.column(column)?)?)
     }
 
-    pub(super) fn grid_size(&self) -> [u32; 3] {
-        [self.grid_x, self.grid_y, self.grid_z]
+    fn number<T: TryFrom<u64>>(&self, column: &str) -> Option<T> {
+        whole_number(self.text(column)?)?.try_into().ok()
+    }
+
+    fn size(&self, [x, y, z]: [&str; 3]) -> Option<[u32; 3]> {
+        Some([self.number(x)?, self.number(y)?, self.number(z)?])
     }
 }
 
-fn rows<T: DeserializeOwned>(file: &Path) -> Vec<T> {
-    let content = text::read(file).unwrap_or_default();
-    csv::Reader::from_reader(content.as_bytes()).deserialize().flatten().collect()
+/// What `read` makes of each row below the heading that names the column `key`.
+fn rows<T>(file: &Path, key: &str, read: impl Fn(Row<'_>) -> Option<T>) -> Vec<T> {
+    let all = text::with_text(file, u64::MAX, |content| {
+        let mut lines = lines(content);
+        let heading = &lines.find_map(|line| Heading::parse(line, key))?;
+        let row = |line| read(Row { heading, cells: heading.cells(line, None) });
+        Some(lines.filter_map(row).collect())
+    });
+    all.ok().flatten().unwrap_or_default()
 }
 
 /// By dispatch number.
 pub(super) fn launches(file: &Path) -> BTreeMap<u64, Launch> {
-    rows(file).into_iter().map(|launch: Launch| (launch.dispatch, launch)).collect()
+    BTreeMap::from_iter(rows(file, "Dispatch_Id", |row| {
+        let either = |name, older_name| row.number(name).or_else(|| row.number(older_name));
+        let launch = Launch {
+            kernel: row.text("Kernel_Name")?.to_owned(),
+            lds_bytes: either("LDS_Block_Size", "Group_Segment_Size"),
+            scratch_bytes: either("Scratch_Size", "Private_Segment_Size"),
+            vgprs: row.number("VGPR_Count"),
+            agprs: row.number("Accum_VGPR_Count"),
+            sgprs: row.number("SGPR_Count"),
+            workgroup_size: row.size(["Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z"])?,
+            grid_size: row.size(["Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z"])?,
+        };
+        Some((row.number("Dispatch_Id")?, launch))
+    }))
 }
 
 /// The GPUs in `agent_info.csv`.
 pub(super) fn gpus(file: &Path) -> Vec<String> {
-    #[derive(Deserialize)]
-    struct Agent {
-        #[serde(rename = "Name")]
-        name: String,
-    }
-    rows(file)
-        .into_iter()
-        .map(|Agent { name }| name)
-        .filter(|name| name.starts_with("gfx"))
-        .collect()
+    rows(file, "Name", |row| {
+        row.text("Name").filter(|name| name.starts_with("gfx")).map(str::to_owned)
+    })
 }
 
 /// The code objects in rocprofv2's `kernel.txt`, each with its file if that lies beside the list.

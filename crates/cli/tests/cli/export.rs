@@ -135,3 +135,15 @@ fn bad_requests_are_refused_and_nothing_is_lost() {
     assert_eq!(fs::read_to_string(&csv).unwrap(), STATS);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn an_rcv_folder_of_a_later_format_is_refused() {
+    let (example, out) = (wavelens_testkit::checkout().join("examples"), tempfile::tempdir().unwrap());
+    export(&example.join("gemm-naive"), "rcv", out.path());
+    assert_eq!(stats(out.path(), "").code, 0);
+    let later = json!({"wave_filenames": 7, "wavelens": {"format_version": 2}});
+    write(&files(out.path(), "filenames.json")[0], later.to_string());
+    let run = stats(out.path(), "");
+    assert_eq!((run.code, &*run.out), (1, ""));
+    assert!(run.err.contains("filenames.json: export format 2 needs a newer"), "{}", run.err);
+}

@@ -142,3 +142,21 @@ fn a_file_size_limit_leaves_nothing() {
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_partial_capture_is_still_partial_after_an_export() {
+    for expected in ["data_lost", "damaged"] {
+        let mut writer = launched(Family::Gfx9);
+        run_wave(&mut writer, 1000);
+        if expected == "data_lost" {
+            writer.at(1200).lose_packets();
+        }
+        let ((folder, _), out) = (saved(writer.finish()), tempfile::tempdir().unwrap());
+        if expected == "damaged" {
+            write(&folder.path().join("1_1_shader_engine_1_1.att"), "cut");
+        }
+        finish(command().arg("export").arg(folder.path()).args(["--to", "rcv", "-o"]).arg(out.path()));
+        let dispatch = &stats(out.path(), "--format json").json()["dispatches"][0];
+        assert!(dispatch["partial"] == true && kinds(dispatch).contains(&expected), "{dispatch}");
+    }
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::exported::Exported;
 use super::loses_waves;
 use super::numbers::or_empty;
 use crate::Health;
@@ -26,6 +27,7 @@ struct Filenames {
     shaderdata_filenames: ByNumber<Vec<Span>>,
     #[serde(deserialize_with = "or_empty")]
     other_simd_filenames: ByNumber<Vec<Span>>,
+    wavelens: Exported,
 }
 
 /// The files of each engine. None lies outside the folder.
@@ -49,6 +51,7 @@ impl Index {
         let Some(listed) = listed else {
             return Index { waves: waves_present(folder), health, ..Index::default() };
         };
+        listed.wavelens.losses().for_each(|issue| health.add(issue.in_file(folder)));
 
         let mut waves = BTreeMap::new();
         for (engine, simds) in present(listed.wave_filenames) {

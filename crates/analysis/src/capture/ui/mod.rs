@@ -1,6 +1,7 @@
 //! Reads a `ui_output_*` folder back into the decoder's records.
 
 mod code;
+mod exported;
 mod index;
 mod numbers;
 mod occupancy;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 use wavelens_decode::{Record, Warning};
 
 pub(super) use code::read as read_code;
+pub(super) use exported::check_format;
 use index::Index;
 use occupancy::Activity;
 
@@ -90,7 +92,6 @@ impl UiFolder {
                 let Some(parsed) = health.keep(parsed) else { continue };
                 let mut wave = parsed.wave();
                 wave.complete = running.get(&wave.place).is_none_or(|start| wave.end <= *start);
-
                 sink(Record::Wave(&wave));
             }
         }
