@@ -39,6 +39,8 @@ mod progress;
 mod source;
 
 pub use capture::{Capture, Dispatch, Engine, ExtraCode, OpenOptions, Origin, Resources};
+// For the viewer and the exports.
+#[doc(hidden)]
 pub use clock::{ClockReadings, Clocks};
 pub use error::Error;
 pub use fold::{Fold, Folded, ListedWave};

@@ -174,7 +174,7 @@ fn extra_code(text: &str) -> Result<ExtraCode, String> {
         Some((path, address)) => (path, Some(number(address)?)),
         None => (text, None),
     };
-    Ok(ExtraCode { path: path.into(), load_address })
+    Ok(ExtraCode::new(path, load_address))
 }
 
 /// Decimal as in the stats file, or hexadecimal as in tables.

@@ -1,7 +1,7 @@
 //! Hands captures to other tools. Every writer streams, one wave at a time.
 //!
 //! - [`perfetto`] writes a timeline, of a thread trace or of the HIP tracer's JSON.
-//! - [`tables`] gives a dispatch as columns, and [`parquet`] saves those.
+//! - [`parquet`] writes tables of waves, instructions and code.
 //! - [`rcv`] writes the folders that rocprofv3 makes for ROCprof Compute Viewer.
 #![forbid(unsafe_code)]
 
@@ -10,6 +10,8 @@ pub mod parquet;
 mod pass;
 pub mod perfetto;
 pub mod rcv;
+// For the Python module, which has the same columns.
+#[doc(hidden)]
 pub mod tables;
 
 /// The version that every export carries. It changes only when something is removed or changes

@@ -13,7 +13,7 @@ use crate::text::{self, count, counted, percent};
 use crate::{Page, Table, json as shared};
 
 /// One line that tells a dispatch from all others.
-pub fn title(dispatch: &Dispatch) -> String {
+pub(crate) fn title(dispatch: &Dispatch) -> String {
     let origin = match dispatch.profile().origin {
         Origin::Traces => ".att files",
         Origin::Json => "JSON",
@@ -28,7 +28,7 @@ pub fn title(dispatch: &Dispatch) -> String {
 }
 
 /// How much of a kernel the figures cover.
-pub fn coverage(profile: &Profile, kernel: &KernelProfile) -> String {
+pub(crate) fn coverage(profile: &Profile, kernel: &KernelProfile) -> String {
     let mut waves = kernel.waves.map_or("Unknown waves".into(), |waves| counted(waves, "wave"));
     if kernel.cut_off_waves > 0 {
         waves += &format!(" ({} cut off)", count(kernel.cut_off_waves));

@@ -3,12 +3,17 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use wavelens_analysis::{Cost, Dispatch, Health, KernelProfile, Origin, Source};
+use wavelens_analysis::{Cost, Dispatch, Health, KernelProfile, Origin};
 
 /// Writes `body`, an object, with the name and the version of its schema.
 ///
 /// A version changes only when a member is removed or changes its meaning.
-pub fn write(out: &mut dyn Write, schema: &str, version: u32, mut body: Value) -> io::Result<()> {
+pub(crate) fn write(
+    out: &mut dyn Write,
+    schema: &str,
+    version: u32,
+    mut body: Value,
+) -> io::Result<()> {
     body["schema"] = schema.into();
     body["schema_version"] = version.into();
     serde_json::to_writer_pretty(&mut *out, &body)?;
@@ -50,7 +55,7 @@ pub fn dispatch(dispatch: &Dispatch) -> Value {
 }
 
 /// A kernel's names, coverage and totals.
-pub fn kernel(dispatch: &Dispatch, kernel: &KernelProfile) -> Value {
+pub(crate) fn kernel(dispatch: &Dispatch, kernel: &KernelProfile) -> Value {
     let profile = dispatch.profile();
     let cost = |cost| self::cost(cost, &kernel.total, profile.has_stall_and_idle);
     json!({
@@ -68,7 +73,7 @@ pub fn kernel(dispatch: &Dispatch, kernel: &KernelProfile) -> Value {
 }
 
 /// A cost, with its mean and its share of `whole`.
-pub fn cost(cost: &Cost, whole: &Cost, has_stall_and_idle: bool) -> Value {
+pub(crate) fn cost(cost: &Cost, whole: &Cost, has_stall_and_idle: bool) -> Value {
     json!({
         "hits": cost.hits,
         "total_latency_cycles": cost.latency,
@@ -77,12 +82,4 @@ pub fn cost(cost: &Cost, whole: &Cost, has_stall_and_idle: bool) -> Value {
         "total_idle_cycles": has_stall_and_idle.then_some(cost.idle),
         "latency_share": cost.latency_share(whole),
     })
-}
-
-/// An inline stack, innermost first.
-pub fn source(source: &Source) -> Value {
-    let frames = source.frames().iter();
-    frames
-        .map(|frame| json!({"file": frame.file, "line": frame.line, "function": frame.function}))
-        .collect()
 }

@@ -1,22 +1,28 @@
 //! Writes what [`wavelens_analysis`] computed, to a writer that it is given.
 //!
-//! - [`stats`], [`explain`], [`diff`] and [`info`] are the outputs of the commands of those names.
-//! - [`report`] is the viewer, as one file or as a site.
-//! - [`Page`], [`Table`] and [`text`] lay out text for a terminal, and keep users' text harmless.
-//! - [`json`] has the parts that all JSON outputs share.
-//! - [`whole`] makes files and folders that appear whole or not at all.
+//! [`report`] is the viewer, as one file or as a site. The hidden modules are the text, CSV and JSON
+//! of the commands. They serve the other crates of Wavelens, and may change in any release.
 
+#[doc(hidden)]
 pub mod diff;
+#[doc(hidden)]
 pub mod disasm;
+#[doc(hidden)]
 pub mod explain;
+#[doc(hidden)]
 pub mod info;
+#[doc(hidden)]
 pub mod json;
 mod page;
 pub mod report;
+#[doc(hidden)]
 pub mod stats;
 mod table;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
 pub mod whole;
 
+#[doc(hidden)]
 pub use page::{Look, Page};
-pub use table::{Column, Table};
+use table::{Column, Table};

@@ -29,7 +29,7 @@ impl<'a> Page<'a> {
     }
 
     /// The columns of a line.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.look.width
     }
 
@@ -49,12 +49,12 @@ impl<'a> Page<'a> {
     }
 
     /// A paragraph under a numbered heading.
-    pub fn indented(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn indented(&mut self, text: &str) -> io::Result<()> {
         self.wrapped_with(Style::new(), ["   "; 2], text)
     }
 
     /// A paragraph that matters less.
-    pub fn remark(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn remark(&mut self, text: &str) -> io::Result<()> {
         self.wrapped(Style::new().dimmed(), text)
     }
 

@@ -13,8 +13,7 @@ const NARROWEST: usize = 24;
 
 /// A column, with its title. A line break in the title makes the header two lines high.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Column {
+pub(crate) enum Column {
     /// Aligned to the right, and never cut.
     Figure(&'static str),
     /// Aligned to the left, and never cut.
@@ -44,26 +43,26 @@ impl Column {
 
 /// Rows of cells. A column whose cells are all empty is left out.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub(crate) struct Table {
     columns: Vec<Column>,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
     /// A table with no rows.
-    pub fn new(columns: impl IntoIterator<Item = Column>) -> Table {
+    pub(crate) fn new(columns: impl IntoIterator<Item = Column>) -> Table {
         Table { columns: columns.into_iter().collect(), rows: Vec::new() }
     }
 
     /// Adds a row, with one cell for each column.
-    pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
+    pub(crate) fn push(&mut self, cells: impl IntoIterator<Item = String>) {
         let mut row: Vec<_> = cells.into_iter().map(|cell| printable(&cell).into_owned()).collect();
         row.resize(self.columns.len(), String::new());
         self.rows.push(row);
     }
 
     /// Writes the header and the rows.
-    pub fn write(&self, page: &mut Page<'_>) -> io::Result<()> {
+    pub(crate) fn write(&self, page: &mut Page<'_>) -> io::Result<()> {
         let widths = self.widths(page.width());
         let line = |cells: &mut dyn Iterator<Item = &str>| {
             let shown =

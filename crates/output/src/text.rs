@@ -18,7 +18,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// `1,234,567`.
-pub fn count(number: u64) -> String {
+pub(crate) fn count(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
         thousands => format!("{},{:03}", count(thousands), number % 1000),
@@ -37,7 +37,7 @@ pub fn counted(number: u64, noun: &str) -> String {
 }
 
 /// `1,234.5`.
-pub fn mean(value: f64) -> String {
+pub(crate) fn mean(value: f64) -> String {
     let tenths = (value * 10.0).round() as u64;
     format!("{}.{}", count(tenths / 10), tenths % 10)
 }
@@ -54,7 +54,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// Cuts text to `width` columns, with an ellipsis if it was longer.
-pub fn cut(text: &str, width: usize) -> Cow<'_, str> {
+pub(crate) fn cut(text: &str, width: usize) -> Cow<'_, str> {
     if text.width() <= width {
         return text.into();
     }
@@ -117,12 +117,12 @@ pub fn base_name(path: &str) -> &str {
 }
 
 /// `kernel.hip:30`.
-pub fn short_place(frame: &Frame) -> String {
+pub(crate) fn short_place(frame: &Frame) -> String {
     base_name(&frame.to_string()).to_owned()
 }
 
 /// The line in the kernel itself, and the innermost one that was inlined there.
-pub fn place(source: &Source) -> String {
+pub(crate) fn place(source: &Source) -> String {
     let mut lines = source.frames().iter().filter(|frame| frame.line.is_some()).map(short_place);
     match (lines.next(), lines.next_back()) {
         (Some(inner), Some(outer)) => format!("{outer} > {inner}"),
@@ -138,7 +138,7 @@ pub fn dispatch_label(dispatch: &Dispatch) -> String {
 }
 
 /// Where its files are, from the working directory if they are under it.
-pub fn location(dispatch: &Dispatch) -> String {
+pub(crate) fn location(dispatch: &Dispatch) -> String {
     let (location, here) = (dispatch.location(), std::env::current_dir().unwrap_or_default());
     let location = location
         .strip_prefix(here)
@@ -149,7 +149,7 @@ pub fn location(dispatch: &Dispatch) -> String {
 }
 
 /// The GPU, or else its generation.
-pub fn gpu(dispatch: &Dispatch) -> Option<String> {
+pub(crate) fn gpu(dispatch: &Dispatch) -> Option<String> {
     let family =
         || Some(dispatch.engines().iter().find_map(|engine| engine.header)?.family.to_string());
     dispatch
@@ -160,7 +160,7 @@ pub fn gpu(dispatch: &Dispatch) -> Option<String> {
 }
 
 /// The resources that are known, in one line.
-pub fn resources(all: &Resources) -> String {
+pub(crate) fn resources(all: &Resources) -> String {
     let figure = |value: Option<u32>, unit: &str| Some(format!("{} {unit}", count(value?.into())));
     let unless_zero = |value: Option<u32>, unit| figure(value.filter(|value| *value > 0), unit);
     let shape = |size: Option<[u32; 3]>, what| size.map(|[x, y, z]| format!("{what} {x}x{y}x{z}"));

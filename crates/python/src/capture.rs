@@ -7,32 +7,14 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use wavelens_analysis::{self as analysis, Breakdown, Dispatch, Error, ExtraCode, OpenOptions};
+use wavelens_analysis::{self as analysis, Dispatch, Error, ExtraCode, OpenOptions};
 use wavelens_analysis::{Grouping, SortKey};
 use wavelens_export::tables::Table;
 use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
-use wavelens_output::stats::{self, DispatchStats, Stats};
+use wavelens_output::stats::{self, DispatchStats, GROUPINGS, SORT_KEYS, Stats};
 use wavelens_output::{json, report};
 
 use crate::columns;
-
-const GROUPINGS: &[(&str, Grouping)] = &[
-    ("instruction", Grouping::Instruction),
-    ("line", Grouping::Line),
-    ("function", Grouping::Function),
-    ("category", Grouping::Category),
-    ("kernel", Grouping::Kernel),
-];
-
-const SORT_KEYS: &[(&str, SortKey)] = &[
-    ("latency", SortKey::Latency),
-    ("inclusive", SortKey::Inclusive),
-    ("mean", SortKey::Mean),
-    ("stall", SortKey::Stall),
-    ("idle", SortKey::Idle),
-    ("hits", SortKey::Hits),
-    ("exposed", SortKey::Exposed),
-];
 
 /// Methods take the index of a dispatch, or `None` for all.
 #[pyclass(frozen, module = "wavelens._native")]
@@ -55,7 +37,7 @@ impl Capture {
         let mut options = OpenOptions::default();
         let timing = timing.map(str::parse).transpose().map_err(value_error)?;
         options.timing = timing.unwrap_or_default();
-        let extra = |(path, load_address)| ExtraCode { path, load_address };
+        let extra = |(path, load_address)| ExtraCode::new(path, load_address);
         options.code_objects = code_objects.into_iter().map(extra).collect();
         let opened = detached(py, threads, || analysis::Capture::open(&paths, &options))?;
         let mut capture = opened.map_err(open_error)?;
@@ -85,7 +67,7 @@ impl Capture {
         top: Option<usize>,
     ) -> PyResult<Vec<u8>> {
         let (grouping, key) = (choose("by", by, GROUPINGS)?, choose("sort", sort, SORT_KEYS)?);
-        let can_expose = !matches!(grouping, Grouping::Category | Grouping::Kernel);
+        let can_expose = stats::has_exposed(grouping);
         if sort == "exposed" && !can_expose {
             return Err(PyValueError::new_err(
                 "exposed cycles need by=instruction, line or function",
@@ -165,10 +147,7 @@ fn ranked(
     let mut kernels: Vec<_> = profile.kernels.iter().collect();
     kernels.sort_by_key(|kernel| Reverse(key.rank(&kernel.total, &kernel.total)));
     DispatchStats::new(dispatch, kernels, exposed, |kernel, figures| {
-        let has_rows = !kernel.rows.is_empty() || grouping == Grouping::Kernel;
-        let grouping = if has_rows { grouping } else { Grouping::Category };
-        let all = Breakdown::new(kernel, &profile.listing, grouping);
-        all.with_exposed(kernel, &profile.listing, figures).top(key, rows)
+        stats::breakdown(kernel, &profile.listing, figures, grouping).top(key, rows)
     })
 }
 

@@ -119,6 +119,7 @@ impl Dispatch {
     }
 
     /// The address of each line number of the capture's own `code.json`, if it has one.
+    #[doc(hidden)]
     pub fn saved_lines(&self) -> &[Pc] {
         &self.saved().pc_of_line
     }

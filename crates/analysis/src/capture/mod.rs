@@ -42,11 +42,19 @@ pub struct OpenOptions {
 
 /// A code object that the user supplies.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ExtraCode {
     /// Its file.
     pub path: PathBuf,
     /// Where it was loaded, for traces that do not announce it.
     pub load_address: Option<u64>,
+}
+
+impl ExtraCode {
+    /// The code object in the file `path`.
+    pub fn new(path: impl Into<PathBuf>, load_address: Option<u64>) -> ExtraCode {
+        ExtraCode { path: path.into(), load_address }
+    }
 }
 
 /// Everything found under some paths.

@@ -66,7 +66,11 @@ pub(super) fn launches(file: &Path) -> BTreeMap<u64, Launch> {
             vgprs: row.number("VGPR_Count"),
             agprs: row.number("Accum_VGPR_Count"),
             sgprs: row.number("SGPR_Count"),
-            workgroup_size: row.size(["Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z"])?,
+            workgroup_size: row.size([
+                "Workgroup_Size_X",
+                "Workgroup_Size_Y",
+                "Workgroup_Size_Z",
+            ])?,
             grid_size: row.size(["Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z"])?,
         };
         Some((row.number("Dispatch_Id")?, launch))

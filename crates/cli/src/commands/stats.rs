@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavelens_analysis::explain::RowFigures;
 use wavelens_analysis::{Breakdown, Dispatch, Grouping, KernelProfile, Listing, RowId, SortKey};
 use wavelens_output::Page;
@@ -27,12 +28,12 @@ pub(crate) struct Args {
     filter: KernelFilter,
 
     /// What to add costs up by
-    #[arg(long, value_enum, default_value_t = By::Instruction)]
-    by: By,
+    #[arg(long, value_parser = one_of(stats::GROUPINGS), default_value = "instruction")]
+    by: Grouping,
 
     /// What to rank rows by
-    #[arg(long, value_enum, default_value_t = Sort::Latency, conflicts_with = "around")]
-    sort: Sort,
+    #[arg(long, value_parser = one_of(stats::SORT_KEYS), default_value = "latency", conflicts_with = "around")]
+    sort: SortKey,
 
     /// Add the exposed cycles also to a large capture, where they take a second pass
     #[arg(long)]
@@ -54,35 +55,28 @@ pub(crate) struct Args {
     output: OutputArgs,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum By {
-    Instruction,
-    Line,
-    Function,
-    Category,
-    Kernel,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Sort {
-    Latency,
-    Inclusive,
-    Mean,
-    Stall,
-    Idle,
-    Hits,
-    Exposed,
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(|given| {
+        choices
+            .iter()
+            .find(move |(name, _)| *name == given)
+            .map(|(_, value)| *value)
+            .ok_or("unknown")
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Format {
+    #[value(alias = "text")]
     Table,
     Csv,
     Json,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
-    if args.around.is_some() && (args.by != By::Instruction || args.format == Format::Csv) {
+    if args.around.is_some() && (args.by != Grouping::Instruction || args.format == Format::Csv) {
         return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
     }
     if args.asks_for_exposed() && !args.can_show_exposed() {
@@ -94,7 +88,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     exit::ensure_readable(&capture)?;
     let mut selected = args.filter.select(&capture)?;
     for (_, kernels) in &mut selected {
-        kernels.sort_by_key(|kernel| Reverse(args.sort_key().rank(&kernel.total, &kernel.total)));
+        kernels.sort_by_key(|kernel| Reverse(args.sort.rank(&kernel.total, &kernel.total)));
     }
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
     let (selected, left_out) = args.narrow(selected)?;
@@ -108,7 +102,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         })
     };
     let dispatches = selected.into_iter().map(with_rows).collect();
-    let stats = Stats { grouping: args.grouping(), dispatches, health: capture.health() };
+    let stats = Stats { grouping: args.by, dispatches, health: capture.health() };
     args.output.write(|out, look| match args.format {
         Format::Csv => stats::write_csv(out, &stats),
         Format::Json => stats::write_json(out, &stats),
@@ -127,39 +121,17 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 type Selection<'a> = Vec<(&'a Dispatch, Vec<&'a KernelProfile>)>;
 
 impl Args {
-    fn grouping(&self) -> Grouping {
-        match self.by {
-            By::Instruction => Grouping::Instruction,
-            By::Line => Grouping::Line,
-            By::Function => Grouping::Function,
-            By::Category => Grouping::Category,
-            By::Kernel => Grouping::Kernel,
-        }
-    }
-
-    fn sort_key(&self) -> SortKey {
-        match self.sort {
-            Sort::Latency => SortKey::Latency,
-            Sort::Inclusive => SortKey::Inclusive,
-            Sort::Mean => SortKey::Mean,
-            Sort::Stall => SortKey::Stall,
-            Sort::Idle => SortKey::Idle,
-            Sort::Hits => SortKey::Hits,
-            Sort::Exposed => SortKey::Exposed,
-        }
-    }
-
     fn asks_for_exposed(&self) -> bool {
-        self.exposed || matches!(self.sort, Sort::Exposed)
+        self.exposed || self.sort == SortKey::Exposed
     }
 
     fn can_show_exposed(&self) -> bool {
-        self.format != Format::Csv && !matches!(self.by, By::Category | By::Kernel)
+        self.format != Format::Csv && stats::has_exposed(self.by)
     }
 
     /// How many rows each of `kernels` kernels gets.
     fn rows(&self, kernels: usize) -> usize {
-        let is_for_a_screen = self.format == Format::Table && self.by != By::Category;
+        let is_for_a_screen = self.format == Format::Table && self.by != Grouping::Category;
         match self.top {
             Some(rows @ 1..) => rows,
             None if is_for_a_screen || self.around.is_some() => (ROWS_SHOWN / kernels.max(1))
@@ -182,17 +154,17 @@ impl Args {
             ensure!(!selected.is_empty(), "--around: no traced kernel has code at that address");
         }
         let limit = match (self.by, self.top) {
-            (By::Kernel, Some(limit @ 1..)) => limit,
-            (By::Kernel, None) if self.format == Format::Table => ROWS_SHOWN,
+            (Grouping::Kernel, Some(limit @ 1..)) => limit,
+            (Grouping::Kernel, None) if self.format == Format::Table => ROWS_SHOWN,
             (_, None) if self.format == Format::Table => DISPATCHES_SHOWN,
             _ => usize::MAX,
         };
-        if selected.len() <= limit && self.by != By::Kernel {
+        if selected.len() <= limit && self.by != Grouping::Kernel {
             return Ok((selected, None));
         }
         selected.sort_by_cached_key(|(_, kernels)| {
             let cost = kernels.iter().map(|kernel| kernel.total).sum();
-            Reverse(self.sort_key().rank(&cost, &cost))
+            Reverse(self.sort.rank(&cost, &cost))
         });
         let rest = selected.split_off(limit.min(selected.len()));
         let has_warning = |dispatch: &Dispatch| {
@@ -227,13 +199,9 @@ impl Args {
             return Breakdown::around(kernel, listing, centre, rows)
                 .with_exposed(kernel, listing, figures);
         }
-        if kernel.rows.is_empty() && self.by != By::Kernel {
-            let rows = if self.top.is_some() { rows } else { usize::MAX };
-            return Breakdown::new(kernel, listing, Grouping::Category).top(self.sort_key(), rows);
-        }
-        Breakdown::new(kernel, listing, self.grouping())
-            .with_exposed(kernel, listing, figures)
-            .top(self.sort_key(), rows)
+        // Without code the rows are categories, which are few.
+        let rows = if kernel.rows.is_empty() && self.top.is_none() { usize::MAX } else { rows };
+        stats::breakdown(kernel, listing, figures, self.by).top(self.sort, rows)
     }
 
     /// Says on standard error what a CSV file has no place for.
@@ -256,13 +224,13 @@ impl Args {
                 );
             }
         }
-        if self.by == By::Instruction && stats.dispatches.len() > 1 {
+        if self.by == Grouping::Instruction && stats.dispatches.len() > 1 {
             let dispatches = counted(stats.dispatches.len() as u64, "dispatch");
             exit::say(&format!(
                 "note: the rows of {dispatches} follow each other; --dispatch picks one"
             ));
         }
-        if self.by == By::Instruction && self.top.is_some_and(|rows| rows > 0) {
+        if self.by == Grouping::Instruction && self.top.is_some_and(|rows| rows > 0) {
             exit::say("note: the stats file always has all its rows, so --top does not apply");
         }
     }

@@ -138,7 +138,8 @@ fn bad_requests_are_refused_and_nothing_is_lost() {
 
 #[test]
 fn an_rcv_folder_of_a_later_format_is_refused() {
-    let (example, out) = (wavelens_testkit::checkout().join("examples"), tempfile::tempdir().unwrap());
+    let (example, out) =
+        (wavelens_testkit::checkout().join("examples"), tempfile::tempdir().unwrap());
     export(&example.join("gemm-naive"), "rcv", out.path());
     assert_eq!(stats(out.path(), "").code, 0);
     let later = json!({"wave_filenames": 7, "wavelens": {"format_version": 2}});

@@ -155,7 +155,9 @@ fn a_partial_capture_is_still_partial_after_an_export() {
         if expected == "damaged" {
             write(&folder.path().join("1_1_shader_engine_1_1.att"), "cut");
         }
-        finish(command().arg("export").arg(folder.path()).args(["--to", "rcv", "-o"]).arg(out.path()));
+        finish(
+            command().arg("export").arg(folder.path()).args(["--to", "rcv", "-o"]).arg(out.path()),
+        );
         let dispatch = &stats(out.path(), "--format json").json()["dispatches"][0];
         assert!(dispatch["partial"] == true && kinds(dispatch).contains(&expected), "{dispatch}");
     }

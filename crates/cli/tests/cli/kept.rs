@@ -22,11 +22,18 @@ fn a_stats_file_reads_the_same_after_a_spreadsheet() {
 #[test]
 fn the_kernel_trace_and_the_agents_read_the_same_after_a_spreadsheet() {
     let folder = tempfile::tempdir().unwrap();
-    copy(&wavelens_testkit::checkout().join("examples/gemm-naive"), &[".att", ".csv"], folder.path());
+    copy(
+        &wavelens_testkit::checkout().join("examples/gemm-naive"),
+        &[".att", ".csv"],
+        folder.path(),
+    );
     let launches = "sep=;\r\ndispatch_id; Kernel_Name; Scratch_Size; Workgroup_Size_X; Workgroup_Size_Y; \
         Workgroup_Size_Z; Grid_Size_X; Grid_Size_Y; Grid_Size_Z\r\n1;\"gemm<a;b>\";16,0;256;1;1;65.536;2;1\r\n";
     write(&folder.path().join("generated/1_kernel_trace.csv"), launches);
-    write(&folder.path().join("generated/1_agent_info.csv"), "Agents\nId\tNAME\n0\tEPYC\n1\tgfx942\n");
+    write(
+        &folder.path().join("generated/1_agent_info.csv"),
+        "Agents\nId\tNAME\n0\tEPYC\n1\tgfx942\n",
+    );
     let run = wavelens("info", folder.path(), "");
     for words in ["on gfx942", "16 B scratch", "grid 65536x2x1"] {
         assert!(run.says(words), "{}", run.out);

@@ -36,8 +36,7 @@ fn kernel(dispatch: &Dispatch, kernel: &KernelProfile, breakdown: &Breakdown) ->
                 let code = &profile.listing[*id];
                 (row["code_object"], row["address"]) =
                     (code.pc.code_object.into(), code.pc.address.into());
-                (row["instruction"], row["source"]) =
-                    (json!(code.text), shared::source(&code.source));
+                (row["instruction"], row["source"]) = (json!(code.text), json!(code.source));
             }
             Subject::Line(file, line) => (row["file"], row["line"]) = (json!(file), json!(line)),
             Subject::NoLine => (row["file"], row["line"]) = (Value::Null, Value::Null),

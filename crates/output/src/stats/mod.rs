@@ -5,11 +5,31 @@ mod json;
 mod table;
 
 use wavelens_analysis::explain::RowFigures;
-use wavelens_analysis::{Breakdown, Dispatch, Grouping, Health, KernelProfile};
+use wavelens_analysis::{Breakdown, Dispatch, Grouping, Health, KernelProfile, Listing, SortKey};
 
 pub use self::csv::{listed_blocks, write_csv, write_stats_file};
 pub use self::json::write_json;
 pub use self::table::write_table;
+
+/// The groupings, by the names that users give and JSON shows.
+pub const GROUPINGS: &[(&str, Grouping)] = &[
+    ("instruction", Grouping::Instruction),
+    ("line", Grouping::Line),
+    ("function", Grouping::Function),
+    ("category", Grouping::Category),
+    ("kernel", Grouping::Kernel),
+];
+
+/// The sort keys, by the names that users give.
+pub const SORT_KEYS: &[(&str, SortKey)] = &[
+    ("latency", SortKey::Latency),
+    ("inclusive", SortKey::Inclusive),
+    ("mean", SortKey::Mean),
+    ("stall", SortKey::Stall),
+    ("idle", SortKey::Idle),
+    ("hits", SortKey::Hits),
+    ("exposed", SortKey::Exposed),
+];
 
 /// What was selected for output.
 #[derive(Debug)]
@@ -29,6 +49,24 @@ pub struct DispatchStats<'a> {
     pub dispatch: &'a Dispatch,
     /// The kernels, each with the rows to show.
     pub kernels: Vec<(&'a KernelProfile, Breakdown)>,
+}
+
+/// The costs of `kernel` by `grouping`, or by category if that needs code and it has none.
+pub fn breakdown(
+    kernel: &KernelProfile,
+    listing: &Listing,
+    figures: &[RowFigures],
+    grouping: Grouping,
+) -> Breakdown {
+    if kernel.rows.is_empty() && grouping != Grouping::Kernel {
+        return Breakdown::new(kernel, listing, Grouping::Category);
+    }
+    Breakdown::new(kernel, listing, grouping).with_exposed(kernel, listing, figures)
+}
+
+/// Whether the rows of this grouping have exposed cycles.
+pub fn has_exposed(grouping: Grouping) -> bool {
+    !matches!(grouping, Grouping::Category | Grouping::Kernel)
 }
 
 /// Whether the second pass that exposed cycles need is too short to notice on these dispatches.
@@ -55,11 +93,5 @@ impl<'a> DispatchStats<'a> {
 }
 
 fn noun(grouping: Grouping) -> &'static str {
-    match grouping {
-        Grouping::Instruction => "instruction",
-        Grouping::Line => "line",
-        Grouping::Function => "function",
-        Grouping::Category => "category",
-        _ => "kernel",
-    }
+    GROUPINGS.iter().find(|(_, known)| *known == grouping).map_or("row", |(name, _)| name)
 }

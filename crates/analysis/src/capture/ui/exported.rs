@@ -49,8 +49,10 @@ impl Exported {
             let of_hardware = [IssueKind::CutShort, IssueKind::DataLost];
             match of_hardware.into_iter().find(|known| known.name() == kind) {
                 Some(kind) => Issue::new(kind, message),
-                None => Issue::new(IssueKind::Damaged, format_args!("before the export, {message}"))
-                    .advise("Export it again from a whole copy of the capture."),
+                None => {
+                    Issue::new(IssueKind::Damaged, format_args!("before the export, {message}"))
+                        .advise("Export it again from a whole copy of the capture.")
+                }
             }
         })
     }
