@@ -71,35 +71,31 @@ fn on_long_traces_with_and_without_damage() {
 
 #[test]
 fn on_waves_that_are_stitched_early_and_then_replay() {
-    const LINES: [(&str, Category); 6] = [
+    // A replay stretches the load on gfx9, and takes back the no-ops on MI400.
+    let mut lines = vec![
         ("s_load_dword s0, s[0:1], 0x0", Category::Smem),
         ("v_mfma_scale_f32_16x16x128_f8f6f4", Category::Valu),
-        ("s_waitcnt lgkmcnt(0)", Category::Immed),
-        ("v_mov_b64 v[0:1], 0", Category::Valu),
-        ("s_nop 0", Category::Immed),
-        ("s_branch 65530", Category::Jump),
     ];
-    let listing = Listing::new(outer::Pc::new(0, 0x1000), LINES.map(|(text, _)| text));
+    lines
+        .extend([("s_nop 0", Category::Immed), ("v_mov_b64 v[0:1], 0", Category::Valu)].repeat(40));
+    lines.extend([("s_nop 0", Category::Immed); 300]);
+    let listing = Listing::new(outer::Pc::new(0, 0x1000), lines.iter().map(|(text, _)| text));
     let place = Place::default();
-    for (family, replay) in [(Family::Gfx9, 19), (Family::Mi400, 79)] {
-        for seed in 0..20 {
-            let (mut random, mut time) = (fastrand::Rng::with_seed(seed), 100);
-            let mut writer = TraceWriter::new(family);
-            writer.dispatch(0x1000, [64, 1, 1], [0, 0]).at(time).start_wave(place);
-            for (index, (_, category)) in LINES.into_iter().cycle().take(900).enumerate() {
-                time += 4 * random.i64(2..5);
-                writer.at(time).issue(place, category);
-                if index > 300 && random.u8(..200) == 0 {
-                    time += 8;
-                    writer.at(time).issue_opcode(place, replay);
-                }
-            }
-            assert_paths_agree(
-                &writer.finish(),
-                &listing,
-                Timing::V0_1,
-                &format!("{family} {seed}"),
-            );
+    for (family, replay, length) in [(Family::Gfx9, 19, 300), (Family::Mi400, 79, 380)] {
+        let mut writer = TraceWriter::new(family);
+        writer.dispatch(0x1000, [64, 1, 1], [0, 0]).at(100).start_wave(place);
+        for (index, &(_, category)) in (0..length).zip(&lines) {
+            // Immediates alone would close a log of gfx9.
+            let category =
+                if family == Family::Gfx9 && index > 81 { Category::Valu } else { category };
+            writer.at(200 + 16 * index).issue(place, category);
         }
+        writer
+            .at(9000)
+            .issue_opcode(place, replay)
+            .at(9100)
+            .issue(place, Category::Immed)
+            .end_wave(place);
+        assert_paths_agree(&writer.finish(), &listing, Timing::V0_1, &format!("{family}"));
     }
 }
