@@ -37,6 +37,18 @@ impl Stamp {
     }
 }
 
+/// At least 60 bits of the stream from `bit_offset` on.
+///
+/// # Safety
+/// `bit_offset` is before the tail, which is longer than a word.
+#[inline(always)]
+pub(crate) unsafe fn bits_before_tail(trace: &[u8], bit_offset: usize) -> u64 {
+    debug_assert!(bit_offset + TAIL_BITS <= 8 * trace.len());
+    // SAFETY: the caller's.
+    let bytes = unsafe { trace.as_ptr().add(bit_offset / 8).cast::<u64>().read_unaligned() };
+    u64::from_le(bytes) >> (bit_offset % 8)
+}
+
 /// The clock after a time stamp with a value of `cycles`.
 #[inline(always)]
 pub(crate) fn advanced(clock: i64, cycles: u64) -> i64 {

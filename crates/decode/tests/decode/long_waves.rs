@@ -51,3 +51,25 @@ fn a_late_announcement_replaces_what_was_stitched_to_raw_addresses() {
         assert_eq!(run(&code), expected, "{family}");
     }
 }
+
+#[test]
+fn a_barrier_may_follow_any_number_of_immediates() {
+    for immediates in 0..200 {
+        let mut writer = started(Family::Gfx9);
+        let mut categories =
+            [vec![Valu; 50], vec![Immed; immediates], vec![Message, Immed, Smem, Smem]].concat();
+        for (index, &category) in (0..).zip(&categories) {
+            writer.at(200 + 4 * index).issue(PLACE, category);
+            // It ends a block, so that the next finds the log almost full.
+            if index == 49 {
+                writer.shader_data(PLACE, 0);
+            }
+        }
+        writer.at(9000).shader_data(PLACE, 0);
+        let mut trace = writer.finish();
+        trace.extend([0; 1024]);
+        let wave = &decode(&trace, &Listing::default()).waves[0];
+        categories.retain(|&category| category != Message);
+        assert!(wave.instructions.iter().map(Instruction::category).eq(categories), "{immediates}");
+    }
+}

@@ -17,19 +17,15 @@ fn end_of(outcome: Outcome) -> i32 {
     cycles(outcome.0) + 4
 }
 
-/// The rows from `start` on, with a neighbour at each end.
-#[inline(always)]
-fn batch_of(column: &[i32], start: usize) -> &[i32] {
-    &column[start - 1..][..ROWS + 2]
-}
-
 /// Fills a row for each of `rows`. The special ones are memory instructions. Later rows get nonsense.
 #[inline(always)]
-pub(super) fn work_out(cells: &Cells, rows: Range<usize>, columns: &mut Columns) {
-    let batch = |column| batch_of(column, rows.start);
+pub(super) fn work_out<'a>(cells: &'a Cells, rows: Range<usize>, columns: &mut Columns) {
+    // Whole vectors, with a neighbour at each end.
+    let count = rows.len().div_ceil(8).min(ROWS / 8) * 8;
+    let batch = |column: &'a [i32]| &column[rows.start - 1..][..count + 2];
     let (outcomes, issues) = (batch(&cells.instructions.codes), batch(&cells.instructions.times));
     let (stalls, stall_times) = (batch(&cells.stalls.codes), batch(&cells.stalls.times));
-    for row in 0..rows.len().div_ceil(8).min(ROWS / 8) * 8 {
+    for row in 0..count {
         let (before, this, next) =
             (Outcome(outcomes[row]), Outcome(outcomes[row + 1]), Outcome(outcomes[row + 2]));
         let (issue, next_issue) = (cycles(issues[row + 1]), cycles(issues[row + 2]));

@@ -1,4 +1,4 @@
-//! The hot loop of gfx9: ISSUE and INST tokens, a block at a time.
+//! Follows ISSUE and INST tokens: a block at a time, and by the full rules where they need them.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::waves::columns::each_bit;
 use crate::{Launch, Pc, Place};
 
 impl Gfx9Decoder<'_> {
-    /// Reads time steps, ISSUEs and INSTs, up to any other token.
+    /// Reads blocks, up to a token that none takes.
     #[inline(always)]
     pub(super) fn read_blocks(&mut self, block: &mut Block) -> Result<(), TooLarge> {
         while let Some(window) = Window::at(self.reader.trace, self.reader.byte_offset) {
@@ -65,7 +65,7 @@ impl Gfx9Decoder<'_> {
         while let Some((index, unlogged)) =
             with_best_instructions!(self.slots.logs.push_issues(block, next_issue))
         {
-            let Some(Found { bits, place, time }) = block.issues(index).next() else { break };
+            let Found { bits, place, time } = block.issue(index);
             let codes = ISSUE.field(Field::Codes).of(bits) as u32 & unlogged;
             let earlier = block
                 .insts(next_inst..block.inst_count())
@@ -80,25 +80,20 @@ impl Gfx9Decoder<'_> {
 
     #[inline(always)]
     fn follow_insts(&mut self, block: &Block, mut insts: Range<usize>) -> Result<(), TooLarge> {
-        loop {
-            let (logs, phase) = (&mut self.slots.logs, &mut self.phase);
-            let Some(index) =
-                with_best_instructions!(logs.resolve_insts(block, insts.clone(), phase))
-            else {
-                return Ok(());
-            };
+        while let Some(index) = with_best_instructions!(self.slots.logs.resolve_insts(
+            block,
+            insts.clone(),
+            &mut self.phase
+        )) {
+            let (Found { bits, place, time }, epoch) = (block.inst(index), self.slots.epoch);
             insts.start = index;
-            let (Some(Found { bits, place, time }), epoch) =
-                (block.insts(insts.clone()).next(), self.slots.epoch)
-            else {
-                return Ok(());
-            };
             if !self.slots.try_open(log_of_inst(bits)) {
                 self.resolve(bits, place, epoch.clock_at(time), epoch.byte_offset_at(place))?;
                 self.slots.try_open(log_of_inst(bits));
                 insts.start += 1;
             }
         }
+        Ok(())
     }
 
     /// Follows the codes of an ISSUE by the full rules.

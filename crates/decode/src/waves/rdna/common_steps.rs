@@ -3,8 +3,9 @@
 //! Each entry depends on the one before it alone, so eight are done at a time. This restates a few
 //! rules of [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
 
-use super::log::{FIRST, FREE, Log, PackedStep};
+use super::log::{FIRST, FREE, Log};
 use super::opcodes::Action;
+use super::packed_step::PackedStep;
 use crate::State;
 use crate::waves::columns::{Columns, ROWS};
 

@@ -4,7 +4,7 @@ use super::RdnaDecoder;
 use crate::Family;
 use crate::registers::Registers;
 use crate::tokens::layout::Layout;
-use crate::tokens::rdna_reader::{Stamp, advanced};
+use crate::tokens::rdna_reader::{Stamp, advanced, bits_before_tail};
 use crate::tokens::{Field, Kind, Token, bytes_at, format, leading_padding};
 
 const fn layout<const FAMILY: usize>(kind: Kind) -> Layout {
@@ -28,11 +28,8 @@ impl RdnaDecoder<'_> {
             (self.reader.trace, self.reader.bit_offset, self.reader.clock);
         let end = self.reader.tail_start().saturating_sub(64);
         while bit_offset < end {
-            // SAFETY: the tail, which starts after `bit_offset`, is longer than a word.
-            let bytes =
-                unsafe { trace.as_ptr().add(bit_offset / 8).cast::<u64>().read_unaligned() };
-            // At least 60 bits.
-            let front = u64::from_le(bytes) >> (bit_offset % 8);
+            // SAFETY: `end` is before the tail.
+            let front = unsafe { bits_before_tail(trace, bit_offset) };
             let token = |layout, word, time| Token {
                 layout,
                 word,
@@ -77,6 +74,7 @@ impl RdnaDecoder<'_> {
                 self.out.follow_registers(&token(event, front, clock));
                 event.length_bits.into()
             } else if front == 0 {
+                // Whole bytes of padding, so that they are whole NOPs in every family.
                 (8 * leading_padding(&trace[bit_offset / 8..end / 8]).saturating_sub(1)).max(56)
             } else {
                 match front.trailing_zeros() / nop_bits {

@@ -1,98 +1,13 @@
-//! The tables of the hot loop, derived from the token descriptions and the opcodes.
+//! The hot loop's tables of what a token's first byte says, derived from the token descriptions.
 
-use super::log::{
-    CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, INSTRUCTION_COLUMN, OTHER_SIMD_LOG, PackedStep,
-    READY_COLUMN,
-};
-use super::opcodes::{Action, Settings, Step};
+use super::log::{INSTRUCTION_COLUMN, READY_COLUMN};
+use super::steps::Steps;
 use crate::Family;
-use crate::tokens::gfx10::WAVE_READY;
 use crate::tokens::layout::Layout;
 use crate::tokens::mi400::rank_and_delta;
 use crate::tokens::{Field, Kind, format};
 
-/// The step and the log of every token under one header.
-///
-/// A token's first byte names a page, and its other bits a row in it. The first page is that of
-/// WAVE_READY. It is large, but only the rows with one slot are ever touched.
-pub(super) struct Steps {
-    settings: Option<Settings>,
-    rows: Box<[i32; Self::ROWS]>,
-}
-
-impl Default for Steps {
-    fn default() -> Steps {
-        const { assert!(CLOSED_LOG == 0) };
-        let rows = vec![0; Self::ROWS].try_into().expect("the length is the same");
-        Steps { settings: None, rows }
-    }
-}
-
-impl Steps {
-    /// The row of a WAVE_READY for no slot, whose log is closed.
-    const CLOSED: u32 = 0;
-    const FILLER: u32 = 1 << WAVE_READY.field(Field::Mask).width;
-    const PASSIVE: u32 = Self::FILLER + 1;
-    const ROWS: usize = Self::FILLER as usize + 17_000;
-
-    pub fn configure(&mut self, settings: Settings) {
-        if self.settings.replace(settings) == Some(settings) {
-            return;
-        }
-        let mut set = |row: u32, step, log| self.rows[row as usize] = PackedStep::new(step, log).0;
-        for slot in 0..WAVE_READY.field(Field::Mask).width {
-            set(1 << slot, Step::VECTOR, FIRST_SLOT_LOG + usize::from(slot));
-        }
-        set(Self::FILLER, Step::VECTOR, FILLER_LOG);
-        let (lanes, mut last_page) = (Lanes::of(settings.family), Self::PASSIVE);
-        for byte in 0..256 {
-            let (layout, page) =
-                (format(settings.family).layout_at(byte), lanes.pages[byte as usize]);
-            if page <= last_page {
-                continue;
-            }
-            last_page = page;
-            let opcode = layout.field(Field::Opcode);
-            let (rows, slot) = (lanes.row_masks[byte as usize] + 1, layout.field(Field::Slot));
-            let rows_per_opcode = if opcode.width == 0 { rows } else { 1 << (opcode.low - 8) };
-            for first in (0..rows).step_by(rows_per_opcode as usize) {
-                let word = |row| u64::from(row) << 8 | byte;
-                let step = settings.step_of(layout, word(first));
-                for row in first..first + rows_per_opcode {
-                    let own_log = FIRST_SLOT_LOG + slot.of(word(row)) as usize;
-                    set(
-                        page + row,
-                        step,
-                        if step.action == Action::OtherSimd { OTHER_SIMD_LOG } else { own_log },
-                    );
-                }
-            }
-        }
-    }
-
-    /// Closes the log to passive tokens while one of them has a loss to report.
-    #[inline(always)]
-    pub fn table(&mut self, has_loss_to_report: bool) -> StepTable<'_> {
-        let log = if has_loss_to_report { CLOSED_LOG } else { FILLER_LOG };
-        self.rows[Self::PASSIVE as usize] = PackedStep::new(Step::VECTOR, log).0;
-        StepTable(&self.rows)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct StepTable<'a>(&'a [i32; Steps::ROWS]);
-
-impl StepTable<'_> {
-    /// The step of the token that starts `word`, whose first byte is `byte`.
-    #[inline(always)]
-    pub fn get(self, lanes: &Lanes, byte: usize, word: u64) -> PackedStep {
-        let row = (word as u32 >> 8 & lanes.row_masks[byte]) + lanes.pages[byte];
-        // SAFETY: `Lanes::new` asserts that all its pages fit, and gives the single rows no mask.
-        PackedStep(unsafe { *self.0.get_unchecked(row as usize) })
-    }
-}
-
-/// All that a token's first byte says, a column for each fact so that the byte indexes it as it is.
+/// A column for each fact, so that the byte indexes it as it is.
 pub(super) struct Lanes {
     /// Four bits for each first four bits of a common token: its length in units of four bits.
     lengths: u64,
@@ -106,8 +21,10 @@ pub(super) struct Lanes {
     /// MI400: the rank of a VALU token in the recency list.
     pub ranks: [Option<u8>; 256],
     /// Where its rows start in [`Steps`].
-    pages: [u32; 256],
-    row_masks: [u32; 256],
+    pub pages: [u32; 256],
+    /// The bits after the first byte that choose a row.
+    pub row_masks: [u32; 256],
+    /// The column of a log that takes it, and the entries that it fills there.
     pub columns: [u32; 256],
     pub advances: [u32; 256],
 }
@@ -174,7 +91,7 @@ impl Lanes {
             lanes.describe(family, byte, &mut rows);
             byte += 1;
         }
-        assert!(rows as usize <= Steps::ROWS);
+        assert!(rows as usize <= Steps::ROWS && lanes.lengths.leading_zeros() >= 2);
         let mut bits = 0;
         while bits < lanes.fillers.len() {
             lanes.fillers[bits] = Self::describe_fillers(family, bits as u64);

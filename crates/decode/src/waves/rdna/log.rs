@@ -3,8 +3,7 @@
 //! Tokens of different waves interleave at random, so following each at once would mispredict on
 //! most. They are first sorted into a short log for each slot, and a log is applied in one go.
 
-use super::opcodes::{Action, Step};
-use crate::Category;
+use super::packed_step::PackedStep;
 use crate::waves::columns::ROWS;
 
 pub(super) const SLOTS: usize = 32;
@@ -16,63 +15,6 @@ pub(super) const FILLER_LOG: usize = 1;
 pub(super) const OTHER_SIMD_LOG: usize = 2;
 pub(super) const FIRST_SLOT_LOG: usize = 3;
 const LOGS: usize = FIRST_SLOT_LOG + SLOTS;
-
-/// A [`Step`] and the number of its log, in one word.
-#[derive(Clone, Copy)]
-pub(super) struct PackedStep(pub i32);
-
-impl PackedStep {
-    /// A WAVE_READY of the cycle before was moved in front of it.
-    const OVERTAKEN: i32 = 1 << 25;
-
-    #[inline(always)]
-    pub fn new(step: Step, log: usize) -> PackedStep {
-        let Step { action, category, cycles } = step;
-        PackedStep(
-            category as i32 | (action as i32) << 4 | (cycles << 8 | (log as u32) << 26) as i32,
-        )
-    }
-
-    /// The same step for `slot`, of one that was made for slot 0.
-    #[inline(always)]
-    pub fn for_slot(self, slot: u8) -> PackedStep {
-        PackedStep(self.0.wrapping_add(i32::from(slot) << 26))
-    }
-
-    #[inline(always)]
-    pub fn category_number(self) -> i32 {
-        self.0 & 15
-    }
-
-    #[inline(always)]
-    pub fn action_number(self) -> i32 {
-        self.0 >> 4 & 15
-    }
-
-    #[inline(always)]
-    pub fn cycles(self) -> i32 {
-        self.0 >> 8 & 0x1_ffff
-    }
-
-    #[inline(always)]
-    pub fn is_overtaken(self) -> bool {
-        self.0 & Self::OVERTAKEN != 0
-    }
-
-    #[inline(always)]
-    pub fn log(self) -> usize {
-        (self.0 as u32 >> 26) as usize
-    }
-
-    #[inline]
-    pub fn unpack(self) -> Step {
-        Step {
-            action: Action::ALL[self.action_number() as usize],
-            category: Category::from_number(self.category_number() as u8).unwrap_or(Category::None),
-            cycles: self.cycles() as u32,
-        }
-    }
-}
 
 /// A column holds the entry applied last, the entries from `FIRST` on, and one place that is never
 /// free. The rest aligns them.
@@ -96,6 +38,7 @@ pub(super) struct Logs {
     /// each load repeats the last store, which is mostly wrong here and costs much on Zen 3.
     cursors: [u16; 64],
     cells: [Cells; LOGS],
+    /// How many cycles before its clock a WAVE_READY reports.
     pub lead: i32,
 }
 
@@ -179,9 +122,8 @@ impl Writer<'_> {
 pub(super) struct Log<'a> {
     pub times: &'a mut [i32; COLUMN],
     pub steps: &'a mut [i32; COLUMN],
-    /// How many cycles before its clock a WAVE_READY reports.
-    pub lead: i32,
     pub ready_times: &'a mut [i32; COLUMN],
+    pub lead: i32,
     cursor: &'a mut u16,
     first_cell: u16,
 }

@@ -7,8 +7,10 @@ mod lifecycle;
 mod log;
 pub(crate) mod opcodes;
 mod order;
+mod packed_step;
 mod slots;
 mod sort_tokens;
+mod steps;
 mod wave;
 
 use rustc_hash::FxHashMap;
@@ -20,11 +22,12 @@ use crate::cpu::short_cuts;
 use crate::tokens::rdna_reader::{RdnaReader, Stamp, ready_is_early};
 use crate::tokens::{Field, Kind, Token};
 use crate::{EventKind, Family, OtherSimd, Pc, Place, RealTime, ShaderData, Timing, Warning};
-use lanes::Steps;
 use lifecycle::Cluster;
-use log::{OTHER_SIMD_LOG, PackedStep, SLOTS};
+use log::{OTHER_SIMD_LOG, SLOTS};
 use opcodes::{Action, Settings};
+use packed_step::PackedStep;
 use slots::Slots;
+use steps::Steps;
 
 /// Memory that outlives a trace.
 #[derive(Default)]

@@ -1,7 +1,8 @@
 //! The wave slots of the traced SIMD: their waves, and the logs of tokens on the way to them.
 
-use super::log::{FIRST_SLOT_LOG, FREE, Logs, OTHER_SIMD_LOG, PackedStep, SLOTS};
+use super::log::{FIRST_SLOT_LOG, FREE, Logs, OTHER_SIMD_LOG, SLOTS};
 use super::opcodes::Step;
+use super::packed_step::PackedStep;
 use super::wave::Wave;
 use crate::cpu::with_best_instructions;
 use crate::waves::body::TooLarge;

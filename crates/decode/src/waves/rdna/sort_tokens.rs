@@ -5,7 +5,7 @@ use super::lanes::Lanes;
 use super::log::{CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, OTHER_SIMD_LOG};
 use crate::Family;
 use crate::cpu::with_best_instructions;
-use crate::tokens::rdna_reader::RdnaReader;
+use crate::tokens::rdna_reader::{RdnaReader, bits_before_tail};
 use crate::tokens::{Field, mi400};
 use crate::waves::body::TooLarge;
 use crate::waves::columns::ROWS;
@@ -83,10 +83,8 @@ impl RdnaDecoder<'_> {
             if bit_offset >= end {
                 break CLOSED_LOG;
             }
-            // SAFETY: the tail, which starts after `bit_offset`, is longer than a word.
-            let window =
-                unsafe { trace.as_ptr().add(bit_offset / 8).cast::<u64>().read_unaligned() };
-            let mut window = u64::from_le(window) >> (bit_offset % 8);
+            // SAFETY: `end` is before the tail.
+            let mut window = unsafe { bits_before_tail(trace, bit_offset) };
             if FILLERS {
                 let [bits, cycles] = lanes.fillers(rest);
                 (bit_offset, clock) = (bit_offset + usize::from(bits), clock + i32::from(cycles));

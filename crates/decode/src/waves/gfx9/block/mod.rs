@@ -76,6 +76,16 @@ impl Block {
         self.tokens(&self.insts[range])
     }
 
+    #[inline(always)]
+    pub fn issue(&self, index: usize) -> Found {
+        self.token(self.place, self.issues[index])
+    }
+
+    #[inline(always)]
+    pub fn inst(&self, index: usize) -> Found {
+        self.token(self.place, self.insts[index])
+    }
+
     /// The starts and ends of waves on other compute units.
     #[inline(always)]
     pub fn bystanders(&self) -> impl Iterator<Item = Found> {

@@ -4,15 +4,14 @@
 //! codes wait here instead. INSTs cannot wait in turn, since all waves share their estimate of the
 //! phase, but each only leaves its [`Outcome`] in the place of its code.
 
+mod follow;
+
 use std::ops::Range;
 
-use super::block::{Block, Found};
-use super::outcome::{Outcome, ShortEffects};
-use crate::Category;
+use super::outcome::Outcome;
 use crate::cpu::Cpu;
 use crate::tokens::Field;
-use crate::tokens::gfx9::{INST, ISSUE, SLOTS, code};
-use crate::tokens::layout::Bits;
+use crate::tokens::gfx9::{INST, SLOTS};
 use crate::waves::columns::{ROWS, each_bit, negative_rows};
 
 pub(super) const LOGS: usize = 64;
@@ -21,7 +20,7 @@ pub(super) const LOGS: usize = 64;
 pub(super) const FIRST: usize = 8;
 /// A log that has got to this row is tidied before the next block, which adds 128 codes at most.
 const TIDY_FROM: usize = FIRST + 52;
-/// With room to read a whole batch from any row that one may start at.
+/// With room to read a whole vector from any row.
 const COLUMN: usize = (TIDY_FROM + 128 + 20).next_multiple_of(16);
 /// The rows that [`Log::move_to_front`] can keep.
 pub(super) const KEPT_ROWS: usize = 4;
@@ -126,107 +125,6 @@ impl Logs {
         const { assert!(LOGS == ROWS) };
         let room = |log| i32::from(cursor(log, TIDY_FROM - 1)) - i32::from(self.written[log]);
         negative_rows(&std::array::from_fn(room), cpu)
-    }
-
-    /// The cells from one in the row of a cursor, or the row before, on into the next column.
-    #[inline(always)]
-    fn at(cells: &mut [Cells; LOGS], cell: usize) -> &mut [i32; COLUMN + 2] {
-        debug_assert!(cell % COLUMN <= CLOSED && cell % CELLS < 3 * COLUMN && cell / CELLS < LOGS);
-        // SAFETY: `Cells` is four columns with no padding. No cursor gets past `CLOSED`: each log
-        // is tidied between blocks, and no INST is resolved in a free row.
-        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cell).cast() }
-    }
-
-    /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
-    /// that ISSUE, and a mask for its codes from there on.
-    #[inline(always)]
-    pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
-        /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
-        /// reads as 0, and finds a column of times, which is never free.
-        static MOVES: [[usize; 4]; 2] = {
-            const { assert!(code::STALLED == 1) };
-            [[COLUMN, 2 * COLUMN, 0, 0], [0, 0, 1, 1]]
-        };
-        let Logs { cells: all_cells, written, latest, .. } = self;
-        let (all_cells, mut issues) = (&mut **all_cells, block.issues(first));
-        while let Some(Found { bits, place, time }) = issues.next() {
-            const SIMD: Bits = ISSUE.field(Field::Simd);
-            // The bits of the SIMD stay in their place, where they count bytes of both tables.
-            let bytes = (bits & SIMD.mask() << SIMD.low) as usize;
-            let codes = ISSUE.field(Field::Codes).of(bits) as usize;
-            let mut slots = (codes | codes >> 1) & 0x5_5555;
-            let rest = |slots| Some((block.issue_count() - issues.len() - 1, slots as u32 * 3));
-            if time <= std::mem::replace(&mut latest[bytes / 4], time) {
-                std::hint::cold_path();
-                return rest(slots);
-            }
-            let written = &mut written[bytes / 2..][..16];
-            loop {
-                let shift = slots.trailing_zeros() as usize & 30;
-                let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
-                let cells = Self::at(all_cells, usize::from(*written) + MOVES[0][code]);
-                if cells[0] != FREE {
-                    std::hint::cold_path();
-                    return rest(slots);
-                }
-                *written += MOVES[1][code] as u16;
-                (cells[0], cells[COLUMN]) = (place | code as i32, time);
-                slots &= slots - 1;
-                if slots == 0 {
-                    break;
-                }
-            }
-        }
-        None
-    }
-
-    /// Follows INSTs of a block, and returns the first that needs the full rules. This restates a
-    /// few rules of [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
-    #[inline(always)]
-    pub fn resolve_insts(
-        &mut self,
-        block: &Block,
-        range: Range<usize>,
-        phase: &mut u8,
-    ) -> Option<usize> {
-        let (all_cells, all_resolved) = (&mut *self.cells, &mut self.resolved);
-        let mut effects = ShortEffects::at(*phase);
-        let mut insts = block.insts(range.clone());
-        while let Some(Found { bits, place, time }) = insts.next() {
-            let unusual = || Some(range.end - insts.len() - 1);
-            let resolved = &mut all_resolved[log_of_inst(bits)];
-            let mut cursor = usize::from(*resolved);
-            // An immediate, or a free row.
-            while Self::at(all_cells, cursor)[0] & 1 == 1 {
-                std::hint::cold_path();
-                let is_stalled = Self::at(all_cells, cursor + 2 * COLUMN)[0] != FREE;
-                let cells = Self::at(all_cells, cursor);
-                if cells[0] > place || is_stalled {
-                    return unusual();
-                }
-                cells[0] = Outcome::new(cells[COLUMN], 0, Category::Immed).0;
-                cursor += 1;
-                *resolved = cursor as u16;
-            }
-            let cells = Self::at(all_cells, cursor - 1);
-            let ([before, this, next, after_next], issue) =
-                ([0, 1, 2, 3].map(|row| cells[row]), cells[COLUMN + 1]);
-            let outcome = effects.outcomes[usize::from((bits >> 8) as u8)];
-            if this > place || outcome < 0 || after_next < place {
-                std::hint::cold_path();
-                return unusual();
-            }
-            let overtaken = (next - place) >> 31;
-            if issue <= before | overtaken {
-                std::hint::cold_path();
-                *phase = phase.wrapping_add(1);
-                effects = ShortEffects::at(*phase);
-            }
-            let last_time = issue.max(time - effects.lags[usize::from((bits >> 8) as u8)]);
-            cells[1] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
-            *resolved = cursor as u16 + 1;
-        }
-        None
     }
 }
 
