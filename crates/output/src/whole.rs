@@ -83,6 +83,10 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 fn about(path: &Path, error: io::Error) -> io::Error {
+    // That is a fault of an input, and names its own file.
+    if error.kind() == io::ErrorKind::InvalidData {
+        return error;
+    }
     io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }
 

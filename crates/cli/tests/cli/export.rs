@@ -130,6 +130,7 @@ fn bad_requests_are_refused_and_nothing_is_lost() {
         "{}",
         broken.err
     );
+    assert!(!broken.err.contains("cannot write"), "{}", broken.err);
     assert_eq!(export(&other, "rcv", &out).code, 2);
     assert_eq!(export(&csv, "perfetto", &csv).code, 2);
     assert_eq!(fs::read_to_string(&csv).unwrap(), STATS);

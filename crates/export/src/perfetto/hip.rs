@@ -22,7 +22,7 @@ pub fn write_hip_trace(out: &mut dyn Write, trace: &Path) -> io::Result<Vec<Stri
     let read = tracefile::read_json(trace, |process, record| timeline.add(process, record));
     let processes = read.map_err(|error| match error {
         tracefile::Error::Visitor(cause) => cause,
-        other => io::Error::other(other),
+        other => io::Error::new(io::ErrorKind::InvalidData, other),
     })?;
     timeline.finish(&processes)?;
     Ok(processes.into_iter().flat_map(|process| process.warnings).collect())
