@@ -16,7 +16,7 @@ pub struct Look {
     pub colour: bool,
 }
 
-/// A writer of headings, paragraphs, issues and [`Table`](crate::Table)s.
+/// A writer of headings, paragraphs, issues and tables.
 pub struct Page<'a> {
     out: &'a mut dyn Write,
     look: Look,
