@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHasher;
 use wavelens_analysis::{Capture, OpenOptions};
 use wavelens_decode::write::TraceWriter;
 use wavelens_decode::{
@@ -26,7 +27,7 @@ thread_local! {
 /// Decodes a trace, and checks that it is given no address outside `listing`. Returns a digest of
 /// the records that short cuts make.
 fn digest(trace: &[u8], mut listing: &Listing) -> u64 {
-    let (known, mut hasher) = (listing, DefaultHasher::new());
+    let (known, mut hasher) = (listing, FxHasher::default());
     let mut check = |record: Record<'_>| match record {
         Record::Wave(wave) => {
             (wave.place, wave.begin, wave.end).hash(&mut hasher);

@@ -86,6 +86,7 @@ pub(super) fn warm_up(body: &WaveBody, batch: usize, half: usize) {
     const HALF_BYTES: usize = ROWS / 2 * size_of::<Instruction>();
     let end = body.instructions.as_ptr_range().end.wrapping_add(batch);
     (0..HALF_BYTES).step_by(64).for_each(|bytes| prefetch(end, half * HALF_BYTES + bytes));
+    prefetch(body.timeline.as_ptr_range().end.wrapping_sub(1), 0);
 }
 
 impl Columns {

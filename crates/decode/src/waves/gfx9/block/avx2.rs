@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{Block, DELTA_SHIFT, PREFIX_BITS, Progress, STEP_BITS, WORDS, Window};
+use crate::cpu::prefetch;
 use crate::tokens::Field;
 use crate::tokens::gfx9::{INST, ISSUE, MISC};
 use crate::tokens::layout::Bits;
@@ -45,6 +46,7 @@ pub(super) fn scan(window: Window<'_>, block: &mut Block, mut done: Progress) ->
     while done.words <= WORDS - LANES {
         let first = done.words;
         let (words, continues) = (load(first + 1), equals(load(first), PREFIX_BITS, ISSUE.prefix));
+        prefetch(window.0[first..].as_ptr(), 4 * WORDS);
         let steps = equals(words, STEP_BITS, 0);
         let issues = equals(words, PREFIX_BITS, ISSUE.prefix);
         let insts = equals(words, PREFIX_BITS, INST.prefix);
