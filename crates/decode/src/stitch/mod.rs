@@ -28,7 +28,7 @@ pub struct Line<'a> {
 }
 
 /// Supplies the traced program. Each address is asked for once in a trace, and never the one after
-/// `s_endpgm` unless a wave jumps there.
+/// `s_endpgm` unless a wave jumps there. A long wave asks before it ends.
 pub trait Code {
     /// The instruction at `pc`, if there is one.
     fn line(&mut self, pc: Pc) -> Option<Line<'_>>;
