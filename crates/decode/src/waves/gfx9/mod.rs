@@ -1,7 +1,6 @@
 //! Routes the tokens of a gfx9 trace to its waves and lists.
 
 mod block;
-mod common_steps;
 mod counters;
 mod epoch;
 mod instructions;

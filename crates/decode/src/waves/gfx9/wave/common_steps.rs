@@ -1,14 +1,14 @@
 //! Works out resolved rows of a log for an executing wave, with no branch.
 //!
 //! Each row depends on its neighbours alone, so eight are done at a time. This restates a few rules
-//! of [`Wave`](super::wave::Wave) for speed; a property test holds the two equal.
+//! of [`Wave`](super::Wave) for speed; a property test holds the two equal.
 
 use std::ops::Range;
 
-use super::epoch::cycles;
-use super::log::{Cells, FREE};
-use super::outcome::Outcome;
 use crate::waves::columns::{Columns, ROWS};
+use crate::waves::gfx9::epoch::cycles;
+use crate::waves::gfx9::log::{Cells, FREE};
+use crate::waves::gfx9::outcome::Outcome;
 use crate::{Category, State};
 
 /// The end of an instruction before the next one cuts it short.
