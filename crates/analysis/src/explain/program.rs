@@ -10,13 +10,17 @@ use crate::{Dispatch, Listing};
 /// After the rows come this many slots, one for each category of unmatched instruction.
 const CATEGORIES: u8 = 16;
 
+/// Its size is a power of two, which makes the table cheaper to index.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(super) struct Op {
     pub role: Role,
     pub category: Category,
     /// For how long it holds the matrix unit, where the trace does not tell.
     pub matrix_cycles: u16,
     pub zone: Zone,
+    /// A wave that is in this zone only spends cycles on it: no loop, counter or barrier changes.
+    pub quiet_zone: Zone,
 }
 
 impl Op {
@@ -34,6 +38,8 @@ pub(super) struct Zone(u32);
 impl Zone {
     /// Code that was not matched, which leaves the loops as they are.
     pub(super) const UNKNOWN: Zone = Zone(1);
+    /// No wave is ever in it.
+    const NOWHERE: Zone = Zone(u32::MAX);
 
     pub(super) fn inside(nest: Option<usize>) -> Zone {
         Zone(nest.map_or(0, |nest| (nest as u32 + 1) << 1))
@@ -73,11 +79,14 @@ impl<'a> Program<'a> {
                 role => role,
             };
             let in_table = || matrix::table_cycles(&row.text, dispatch.gpu());
+            let zone = Zone::inside(flow.nest_of[index]);
+            let is_quiet = matches!(role, Role::Plain | Role::Matrix | Role::Nop | Role::End);
             Op {
                 role,
                 category: classify(&row.text, gfxip),
                 matrix_cycles: (role == Role::Matrix).then(in_table).flatten().unwrap_or(0),
-                zone: Zone::inside(flow.nest_of[index]),
+                zone,
+                quiet_zone: if is_quiet { zone } else { Zone::NOWHERE },
             }
         };
         let unmatched = (0..CATEGORIES).map(|number| Op {
@@ -85,6 +94,7 @@ impl<'a> Program<'a> {
             category: Category::from_number(number).unwrap_or(Category::None),
             matrix_cycles: 0,
             zone: Zone::UNKNOWN,
+            quiet_zone: Zone::NOWHERE,
         });
         let mut ops: Vec<_> =
             listing.rows().iter().enumerate().map(of_row).chain(unmatched).collect();
@@ -95,7 +105,10 @@ impl<'a> Program<'a> {
             own.into_iter().find(|row| costs[*row].hits > 0)
         };
         let heads: Vec<_> = flow.nests.iter().enumerate().map(head).collect();
-        heads.iter().flatten().for_each(|row| ops[*row].zone.0 |= 1);
+        for row in heads.iter().flatten() {
+            ops[*row].zone.0 |= 1;
+            ops[*row].quiet_zone = Zone::NOWHERE;
+        }
 
         let lacks_cycles = |row: &usize| {
             let Op { role, matrix_cycles, .. } = ops[*row];

@@ -5,19 +5,28 @@
 
 use std::ops::Range;
 
-use crate::explain::pipes::Pipe;
+use crate::explain::pipes::{Pipe, valu_part};
 
 /// Bounds the memory where one wave lives for very long, or times are damaged.
 pub(super) const LONGEST_CYCLES: u64 = 1 << 28;
 const WORD_CYCLES: u64 = u64::BITS as u64;
 
 /// 64 cycles of the matrix unit, the VALU, the memory pipe and the scalar unit.
-type Word = [u64; 4];
+pub(super) type Word = [u64; 4];
 
 /// The cycles of `word` that are busy in any of `pipes`, which has all bits set for each.
 #[inline(always)]
 pub(super) fn union(word: &Word, pipes: &Word) -> u64 {
     (0..4).fold(0, |all, pipe| all | word[pipe] & pipes[pipe])
+}
+
+/// The index of the one word that holds all the `cycles` from `start` on, and their bits in it.
+#[inline(always)]
+fn in_one_word(start: u64, cycles: u64) -> Option<(usize, u64)> {
+    let first = start % WORD_CYCLES;
+    let last = (first + cycles).wrapping_sub(1);
+    (last < WORD_CYCLES)
+        .then(|| ((start / WORD_CYCLES) as usize, (2u64 << last).wrapping_sub(1 << first)))
 }
 
 #[derive(Debug, Default)]
@@ -27,6 +36,7 @@ pub(super) struct Busy {
     words: Vec<Word>,
     /// For each pipe, cycles known to be all taken, which spares a long queue being searched again.
     full: [Range<u64>; 4],
+    has_matrix_work: bool,
 }
 
 impl Busy {
@@ -51,22 +61,33 @@ impl Busy {
         }
     }
 
-    /// Gives `pipe`, which is not [`Pipe::None`], work that is ready at `start`.
-    #[inline]
-    pub(super) fn occupy(&mut self, pipe: Pipe, start: u64, cycles: u64) {
-        let (pipe, bit) = (pipe as usize % 4, start % WORD_CYCLES);
-        if bit + cycles < WORD_CYCLES
-            && let Some(word) = self.words.get_mut((start / WORD_CYCLES) as usize)
-        {
-            let wanted = ((1 << cycles) - 1) << bit;
-            if word[pipe] & wanted == 0 {
-                word[pipe] |= wanted;
-                return;
-            }
-        }
-        self.queue(pipe, start, cycles);
+    /// The pipes that can be busy at all, with all bits set for each.
+    pub(super) fn pipes_in_use(&self) -> Word {
+        [if self.has_matrix_work { u64::MAX } else { 0 }, u64::MAX, u64::MAX, u64::MAX]
     }
 
+    /// Gives the matrix unit work that is ready at `start`, which also holds the VALU.
+    #[inline]
+    pub(super) fn occupy_matrix(&mut self, start: u64, cycles: u64) {
+        self.has_matrix_work = true;
+        self.occupy(Pipe::Matrix as usize, start, cycles);
+        self.occupy(Pipe::Valu as usize, start, valu_part(cycles));
+    }
+
+    /// The same for any of the other three pipes, by its number.
+    #[inline]
+    pub(super) fn occupy(&mut self, pipe: usize, start: u64, cycles: u64) {
+        if let Some((index, wanted)) = in_one_word(start, cycles)
+            && let Some(word) = self.words.get_mut(index)
+            && word[pipe] & wanted == 0
+        {
+            word[pipe] |= wanted;
+        } else {
+            self.queue(pipe, start, cycles);
+        }
+    }
+
+    #[inline(never)]
     fn queue(&mut self, pipe: usize, start: u64, mut cycles: u64) {
         let full = self.full[pipe].clone();
         let (first, mut at) =
@@ -112,9 +133,18 @@ impl Busy {
         if first == last {
             return (union(&self.words[first]) & head & tail).count_ones().into();
         }
-        let ends = [union(&self.words[first]) & head, union(&self.words[last]) & tail];
-        let between = self.words[first + 1..last].iter().map(union);
-        between.chain(ends).map(|bits| u64::from(bits.count_ones())).sum()
+        let mut cycles = u64::from((union(&self.words[first]) & head).count_ones());
+        for word in &self.words[first + 1..last] {
+            cycles += u64::from(union(word).count_ones());
+        }
+        cycles + u64::from((union(&self.words[last]) & tail).count_ones())
+    }
+
+    /// The same as [`overlap`](Self::overlap), if one word holds all of `window`.
+    #[inline(always)]
+    pub(super) fn short_overlap(&self, window: Range<u64>, pipes: &Word) -> Option<u64> {
+        let (index, bits) = in_one_word(window.start, window.end - window.start)?;
+        Some((union(self.words.get(index)?, pipes) & bits).count_ones().into())
     }
 }
 
@@ -130,7 +160,8 @@ mod tests {
             let mut work: Vec<_> =
                 (0..40).map(|_| (random.u64(..2000), random.u64(..longest))).collect();
             let mut busy = Busy::default();
-            work.iter().for_each(|(start, cycles)| busy.occupy(Pipe::Valu, *start, *cycles));
+            work.iter()
+                .for_each(|(start, cycles)| busy.occupy(Pipe::Valu as usize, *start, *cycles));
 
             work.sort_unstable();
             let (mut expected, mut end) = (vec![0; 9000], 0);
@@ -143,6 +174,8 @@ mod tests {
                 let end = start + random.usize(..300);
                 let found = busy.overlap(start as u64..end as u64, &[0, u64::MAX, 0, 0]);
                 assert_eq!(found, expected[start..end].iter().sum::<u64>(), "seed {seed}");
+                let short = busy.short_overlap(start as u64..end as u64, &[0, u64::MAX, 0, 0]);
+                assert!(short.is_none_or(|short| short == found), "seed {seed}");
             }
         }
     }

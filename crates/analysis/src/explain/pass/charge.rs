@@ -44,6 +44,8 @@ impl Links {
             .unwrap_or_else(|| self.look_up(key))
     }
 
+    #[cold]
+    #[inline(never)]
     fn look_up(&mut self, key: LinkKey) -> usize {
         let place = *self.index.entry(key).or_insert_with(|| {
             self.all.push((key, LinkSums::default()));
@@ -52,6 +54,17 @@ impl Links {
         self.latest.resize(self.latest.len().max(key.1 as usize + 1), 0);
         self.latest[key.1 as usize] = place;
         place as usize
+    }
+
+    /// Notes that `wait` found `operation` finished, and returns the place of their link.
+    #[inline(always)]
+    fn retire(&mut self, wait: &Waiting, operation: &Operation, counter: Counter) -> usize {
+        let link = self.place((wait.row, operation.row, counter));
+        let sums = &mut self.all[link].1;
+        sums.retired += 1;
+        sums.cover_cycles += u64::from(wait.attempt.saturating_sub(operation.issue));
+        sums.bound_cycles += u64::from(wait.end.saturating_sub(operation.issue));
+        link
     }
 
     pub(super) fn merge(&mut self, other: Links) {
@@ -98,6 +111,7 @@ struct Candidate {
 /// The operations that one wave has in flight.
 #[derive(Debug, Default)]
 pub(super) struct InFlight {
+    /// By counter and [`Order`].
     queues: [[VecDeque<Operation>; Order::ALL.len()]; Counter::ALL.len()],
     /// One bit for each counter that was raised since `clear`.
     raised: u16,
@@ -112,17 +126,22 @@ impl InFlight {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn issue(&mut self, access: &Access, operation: Operation) {
-        let mut enter = |(counter, order): Queue| {
-            self.raised |= 1 << counter as u16;
-            self.queues[counter as usize][order as usize].push_back(operation);
-        };
-        enter(access.queue);
-        access.flat_queue.into_iter().for_each(enter);
+        self.enter(access.queue, operation);
+        if let Some(queue) = access.flat_queue {
+            self.enter(queue, operation);
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, (counter, order): Queue, operation: Operation) {
+        self.raised |= 1 << counter as u16;
+        self.queues[counter as usize][order as usize].push_back(operation);
     }
 
     /// Retires what the wait proves finished, and describes that in `log` if there is one.
+    #[inline]
     pub(super) fn wait(
         &mut self,
         limits: &Limits,
@@ -130,61 +149,79 @@ impl InFlight {
         links: &mut Links,
         log: Option<&mut Vec<WaitLink>>,
     ) {
+        match log {
+            Some(log) => log.push(self.describe(limits, &wait, links)),
+            None => _ = self.settle(limits, &wait, links, |_| {}),
+        }
+    }
+
+    #[cold]
+    fn describe(&mut self, limits: &Limits, wait: &Waiting, links: &mut Links) -> WaitLink {
         let mut retired = Vec::new();
+        let is_estimate = self.settle(limits, wait, links, |index| retired.push(index));
+        retired.sort_unstable();
+        retired.dedup();
+        WaitLink {
+            instruction: wait.index,
+            cycles: wait.cycles.into(),
+            retired,
+            charged: self.candidates.iter().map(|each| each.operation.index).collect(),
+            counter: self.candidates.first().map(|first| first.counter),
+            is_estimate,
+        }
+    }
+
+    /// Retires operations and charges the wait. Tells whether the charge is an estimate.
+    #[inline(never)]
+    fn settle(
+        &mut self,
+        limits: &Limits,
+        wait: &Waiting,
+        links: &mut Links,
+        mut on_retired: impl FnMut(u32),
+    ) -> bool {
         self.candidates.clear();
         for (counter, limit) in limits.each() {
-            for (order, queue) in Order::ALL.into_iter().zip(&mut self.queues[counter as usize]) {
-                let kept = if order == Order::Any && limit > 0 { usize::MAX } else { limit };
-                while queue.len() > kept
-                    && let Some(operation) = queue.pop_front()
-                {
-                    let link = links.place((wait.row, operation.row, counter));
-                    let sums = &mut links.all[link].1;
-                    sums.retired += 1;
-                    sums.cover_cycles += u64::from(wait.attempt.saturating_sub(operation.issue));
-                    sums.bound_cycles += u64::from(wait.end.saturating_sub(operation.issue));
-                    if log.is_some() {
-                        retired.push(operation.index);
-                    }
-                    // In a queue, the older ones had finished before the newest did.
-                    if order == Order::Any || queue.len() == kept {
-                        self.candidates.push(Candidate { operation, counter, link });
-                    }
+            let [vector, lds, any] = &mut self.queues[counter as usize];
+            let mut retire = |operation: Operation| {
+                on_retired(operation.index);
+                Candidate { operation, counter, link: links.retire(wait, &operation, counter) }
+            };
+            for queue in [vector, lds] {
+                // The older ones had finished before the newest did.
+                let mut newest = None;
+                while queue.len() > limit {
+                    newest = queue.pop_front().map(&mut retire);
+                }
+                if let Some(newest) = newest {
+                    self.candidates.push(newest);
                 }
             }
+            while limit == 0
+                && let Some(operation) = any.pop_front()
+            {
+                self.candidates.push(retire(operation));
+            }
         }
-        let is_estimate = self.choose();
+        let is_estimate = self.candidates.len() > 1 && self.choose();
         self.charge(wait, is_estimate, links);
-        if let Some(log) = log {
-            retired.sort_unstable();
-            retired.dedup();
-            log.push(WaitLink {
-                instruction: wait.index,
-                cycles: wait.cycles.into(),
-                retired,
-                charged: self.candidates.iter().map(|each| each.operation.index).collect(),
-                counter: self.candidates.first().map(|first| first.counter),
-                is_estimate,
-            });
-        }
+        is_estimate
     }
 
     /// Keeps the candidates of the slowest kind of memory, and tells whether there was a choice.
+    #[inline(never)]
     fn choose(&mut self) -> bool {
-        if self.candidates.len() > 1 {
-            // A `flat_` access is a candidate on two counters.
-            self.candidates.sort_by_key(|each| each.operation.index);
-            self.candidates.dedup_by_key(|each| each.operation.index);
-        }
-        if self.candidates.len() <= 1 {
-            return false;
-        }
+        // A `flat_` access is a candidate on two counters.
+        self.candidates.sort_by_key(|each| each.operation.index);
+        self.candidates.dedup_by_key(|each| each.operation.index);
+        let is_choice = self.candidates.len() > 1;
         let slowest = self.candidates.iter().map(|each| each.operation.kind.rank()).min();
         self.candidates.retain(|each| Some(each.operation.kind.rank()) == slowest);
-        true
+        is_choice
     }
 
-    fn charge(&self, wait: Waiting, is_estimate: bool, links: &mut Links) {
+    #[inline(always)]
+    fn charge(&self, wait: &Waiting, is_estimate: bool, links: &mut Links) {
         let mut left = wait.cycles;
         for (sharers, candidate) in (1..=self.candidates.len() as u32).rev().zip(&self.candidates) {
             let cycles = if sharers == 1 { left } else { left / sharers };

@@ -146,8 +146,9 @@ impl EnginePass<'_> {
     fn add_other_simd(&mut self, all: &[OtherSimd]) {
         self.before_delivery();
         let busy = &mut self.busy[0];
-        all.iter()
-            .for_each(|one| busy.occupy(Pipe::Memory, busy.offset(one.time), one.cycles.into()));
+        for one in all {
+            busy.occupy(Pipe::Memory as usize, busy.offset(one.time), one.cycles.into());
+        }
         // They name no kernel, so they count towards the memory pipe only where there is just one.
         if let [only] = &mut self.kernels[..] {
             only.work[Pipe::Memory as usize] +=

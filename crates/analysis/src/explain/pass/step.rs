@@ -1,8 +1,13 @@
 //! The compact form in which a wave is kept until all that ran beside it is known.
 
+use wavelens_decode::Instruction;
+
 use super::meetings::Arrival;
+use crate::ListedWave;
 use crate::explain::WaveName;
+use crate::explain::isa::Role;
 use crate::explain::pipes::Pipe;
+use crate::explain::program::Program;
 
 const PIPE_BITS: u32 = 3;
 
@@ -16,8 +21,11 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// A table of this length takes any [`pipe`](Self::pipe) without a check of its bounds.
+    pub(super) const PIPE_NUMBERS: usize = 1 << PIPE_BITS;
+
     #[inline]
-    pub(super) fn new([attempt, issue, end]: [u32; 3], slot: usize, pipe: Pipe) -> Step {
+    fn new([attempt, issue, end]: [u32; 3], slot: usize, pipe: Pipe) -> Step {
         Step { attempt, issue, end, slot_and_pipe: (slot as u32) << PIPE_BITS | pipe as u32 }
     }
 
@@ -27,10 +35,43 @@ impl Step {
         (self.slot_and_pipe >> PIPE_BITS) as usize
     }
 
+    /// The number of its [`Pipe`].
     #[inline]
     pub(super) fn pipe(&self) -> usize {
         (self.slot_and_pipe % (1 << PIPE_BITS)) as usize
     }
+}
+
+/// Replaces `steps` with those of `wave`.
+pub(super) fn compact(program: &Program<'_>, wave: &ListedWave<'_>, steps: &mut Vec<Step>) {
+    let (ops, begin) = (&program.ops[..], wave.begin);
+    steps.clear();
+    steps.extend(wave.instructions.iter().zip(wave.rows).map(move |(instruction, row)| {
+        let category = instruction.category();
+        let slot = row.map_or_else(|| program.unmatched_slot(category), |row| row.index());
+        let is_matrix = matches!(ops[slot].role, Role::Matrix);
+        let pipe = if is_matrix { Pipe::Matrix } else { Pipe::of(category) };
+        Step::new(times(instruction, begin), slot, pipe)
+    }));
+}
+
+/// The cycles from `begin` to `time`, as far as they fit.
+#[inline]
+pub(super) fn offset(time: i64, begin: i64) -> u32 {
+    time.wrapping_sub(begin).clamp(0, u32::MAX.into()) as u32
+}
+
+/// The attempt, the issue and the end.
+#[inline]
+fn times(instruction: &Instruction, begin: i64) -> [u32; 3] {
+    let stall = instruction.stall();
+    let length = instruction.duration.max(stall as i32) as u32;
+    // Lengths are below 2³¹, so nothing overflows in a wave's first 2³¹ cycles.
+    if let attempt @ 0..0x8000_0000 = instruction.time.wrapping_sub(begin) {
+        return [0, stall, length].map(|cycles| attempt as u32 + cycles);
+    }
+    std::hint::cold_path();
+    [0, stall, length].map(|cycles| offset(instruction.time, begin).saturating_add(cycles))
 }
 
 #[derive(Debug)]

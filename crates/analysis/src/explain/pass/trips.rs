@@ -93,11 +93,8 @@ impl<'a> Tracker<'a> {
         self.zone = Zone::UNKNOWN;
     }
 
-    /// The wave comes to a row of `zone`, having done `work` until `now`.
+    /// The wave comes to a matched row of `zone`, having done `work` until `now`.
     pub(super) fn cross(&mut self, zone: Zone, now: u32, work: &Work, nests: &mut [NestSums]) {
-        if zone == Zone::UNKNOWN {
-            return;
-        }
         let (flow, callers) = (self.flow, self.calls.last().copied().unwrap_or(0));
         let around = || flow.outwards(zone.nest());
         self.zone = Zone::inside(zone.nest());
