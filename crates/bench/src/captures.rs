@@ -35,6 +35,8 @@ pub fn looping(engines: usize, megabytes: usize) -> Result<TempDir> {
         for _ in 0..(megabytes * 1_000_000 / engines).div_ceil(tokens.len()) {
             file.write_all(tokens)?;
         }
+        // Otherwise the kernel writes it back later, on a core that the timed command wants.
+        file.sync_all()?;
     }
     Ok(folder)
 }

@@ -17,29 +17,28 @@ impl Wavelens<'_> {
     }
 
     fn run(&self, arguments: &[&str], path: &Path) -> Result<()> {
-        let status = self.start(arguments, path)?.wait()?;
-        // 4 is a result without some file, as for a published capture that lacks one.
-        match status.code() {
-            Some(0 | 4) => Ok(()),
-            _ => Err(format!("wavelens {arguments:?} {}: {status}", path.display()).into()),
-        }
+        self.run_copies(1, arguments, path)
     }
 
-    /// The median seconds of each command. They take turns, so that all meet the same noise.
+    /// Runs a command in several processes at once.
+    fn run_copies(&self, copies: usize, arguments: &[&str], path: &Path) -> Result<()> {
+        let children: Vec<_> = (0..copies).map(|_| self.start(arguments, path)).collect();
+        children.into_iter().try_for_each(|child| {
+            let status = child?.wait()?;
+            // 4 is a result without some file, as for a published capture that lacks one.
+            match status.code() {
+                Some(0 | 4) => Ok(()),
+                _ => Err(format!("wavelens {arguments:?} {}: {status}", path.display()).into()),
+            }
+        })
+    }
+
     fn race<const N: usize>(
         &self,
         rounds: usize,
         commands: [(&[&str], &Path); N],
     ) -> Result<[f64; N]> {
-        let mut times = [const { Vec::new() }; N];
-        for _ in 0..rounds {
-            for (times, (arguments, path)) in times.iter_mut().zip(commands) {
-                let mut result = Ok(());
-                times.push(seconds(|| result = self.run(arguments, path)));
-                result?;
-            }
-        }
-        Ok(times.map(|mut times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1))
+        medians(rounds, commands, |(arguments, path)| self.run(arguments, path))
     }
 
     /// The most memory that it held besides mapped files, sampled every millisecond.
@@ -57,12 +56,15 @@ impl Wavelens<'_> {
 
     fn threads(&self) -> Result<()> {
         let capture = captures::looping(4, 200)?;
-        let [one, two] = [["stats", "--threads", "1"], ["stats", "--threads", "2"]];
-        let [one, two] = self.race(15, [(&one, capture.path()), (&two, capture.path())])?;
+        let [one, two, pair] = medians(15, [(1, "1"), (1, "2"), (2, "1")], |(copies, threads)| {
+            self.run_copies(copies, &["stats", "--threads", threads], capture.path())
+        })?;
         println!(
             "stats, 200 MB in 4 engines: {one:.2} s on one thread, {two:.2} s on two ({:.2}x)",
             one / two
         );
+        // Processes wait for nothing of each other's, so this is what the cores themselves give.
+        println!("  two one-thread processes at once: {:.2}x the work of one", 2.0 * one / pair);
         Ok(())
     }
 
@@ -103,6 +105,23 @@ impl Wavelens<'_> {
         println!("{name}: stats {stats:.3} s, explain {explain:.3} s ({:.1}x)", explain / stats);
         Ok(())
     }
+}
+
+/// The median seconds that `run` takes for each case. They take turns, to meet the same noise.
+fn medians<T: Copy, const N: usize>(
+    rounds: usize,
+    cases: [T; N],
+    run: impl Fn(T) -> Result<()>,
+) -> Result<[f64; N]> {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (times, case) in times.iter_mut().zip(cases) {
+            let mut result = Ok(());
+            times.push(seconds(|| result = run(case)));
+            result?;
+        }
+    }
+    Ok(times.map(|mut times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1))
 }
 
 pub fn report(program: &Path, own_captures: &[PathBuf]) -> Result<()> {
