@@ -34,6 +34,7 @@ mod pipes;
 mod program;
 mod rows;
 mod spread;
+#[doc(hidden)]
 pub mod timeline;
 mod waits;
 mod wave;

@@ -77,6 +77,7 @@ fn busiest(engines: &[EngineSummary]) -> Option<(&EngineSummary, (u8, u8))> {
 impl Profile {
     /// The shader engine, compute unit and SIMD that started the most waves, of those that a capture
     /// can be aimed at.
+    #[doc(hidden)]
     pub fn busiest_simd(&self) -> Option<(u32, u8, u8)> {
         let (engine, (cu, simd)) = busiest(&self.engines)?;
         (cu <= UNIT_IN_ARRAY).then_some((engine.number, cu, simd))
