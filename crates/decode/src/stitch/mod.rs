@@ -77,7 +77,7 @@ impl Stitching {
     /// Whether enough of a wave's `instructions` wait to be worth an early start.
     #[inline]
     pub fn is_due(&self, instructions: usize) -> bool {
-        const BATCH: usize = 120;
+        const BATCH: usize = 320;
         !self.waits_for_the_end && instructions >= self.progress.position + BATCH
     }
 
