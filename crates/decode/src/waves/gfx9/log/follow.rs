@@ -26,9 +26,9 @@ impl Logs {
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
         /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
         /// reads as 0, and finds a column of times, which is never free.
-        static MOVES: [[usize; 4]; 2] = {
+        static MOVES: [[u32; 4]; 2] = {
             const { assert!(code::STALLED == 1) };
-            [[COLUMN, 2 * COLUMN, 0, 0], [0, 0, 1, 1]]
+            [[COLUMN as u32, 2 * COLUMN as u32, 0, 0], [0, 0, 1, 1]]
         };
         let Logs { cells: all_cells, written, latest, .. } = self;
         let (all_cells, mut issues) = (&mut **all_cells, block.issues(first));
@@ -36,7 +36,7 @@ impl Logs {
             const SIMD: Bits = ISSUE.field(Field::Simd);
             // The bits of the SIMD stay in their place, where they count bytes of both tables.
             let bytes = (bits & SIMD.mask() << SIMD.low) as usize;
-            let codes = ISSUE.field(Field::Codes).of(bits) as usize;
+            let codes = (bits >> ISSUE.field(Field::Codes).low) as usize;
             let mut slots = (codes | codes >> 1) & 0x5_5555;
             let rest = |slots| Some((block.issue_count() - issues.len() - 1, slots as u32 * 3));
             if time <= std::mem::replace(&mut latest[bytes / 4], time) {
@@ -47,12 +47,13 @@ impl Logs {
             loop {
                 let shift = slots.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
-                let cells = Self::at(all_cells, usize::from(*written) + MOVES[0][code]);
+                let cursor = u32::from(*written);
+                let cells = Self::at(all_cells, (cursor + MOVES[0][code]) as usize);
                 if cells[0] != FREE {
                     std::hint::cold_path();
                     return rest(slots);
                 }
-                *written += MOVES[1][code] as u16;
+                *written = (cursor + MOVES[1][code]) as u16;
                 (cells[0], cells[COLUMN]) = (place | code as i32, time);
                 slots &= slots - 1;
                 if slots == 0 {

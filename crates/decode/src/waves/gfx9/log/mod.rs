@@ -50,6 +50,7 @@ const _: () = assert!(size_of::<Cells>() == 4 * CELLS && LOGS * CELLS <= 1 << 16
 
 /// Cursors count cells across all logs, and stay in the first column of their own. As wide words,
 /// processors would guess that each load repeats the last store, which costs much on Zen 3.
+#[repr(C)]
 pub(super) struct Logs {
     written: [u16; LOGS],
     /// The row that the next INST is for, or [`CLOSED`].
