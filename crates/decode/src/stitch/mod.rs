@@ -77,7 +77,8 @@ impl Stitching {
     /// Whether enough of a wave's `instructions` wait to be worth an early start.
     #[inline]
     pub fn is_due(&self, instructions: usize) -> bool {
-        const BATCH: usize = 320;
+        // Their records fit the second-level cache. The inputs of fuzzers are too short for so many.
+        const BATCH: usize = if cfg!(fuzzing) { 100 } else { 1000 };
         !self.waits_for_the_end && instructions >= self.progress.position + BATCH
     }
 

@@ -52,7 +52,7 @@ fn on_random_traces() {
 fn on_long_traces_with_and_without_damage() {
     let mut random = fastrand::Rng::with_seed(1);
     for &family in outer::Family::ALL {
-        let simulation = Simulation::new(family, loop_kernel(), 40);
+        let simulation = Simulation::new(family, loop_kernel(), 60);
         let mut trace = simulation.trace();
         for round in 0..8 {
             assert_paths_agree(
@@ -78,10 +78,10 @@ fn on_waves_that_are_stitched_early_and_then_replay() {
     ];
     lines
         .extend([("s_nop 0", Category::Immed), ("v_mov_b64 v[0:1], 0", Category::Valu)].repeat(40));
-    lines.extend([("s_nop 0", Category::Immed); 300]);
+    lines.extend([("s_nop 0", Category::Immed); 1400]);
     let listing = Listing::new(outer::Pc::new(0, 0x1000), lines.iter().map(|(text, _)| text));
     let place = Place::default();
-    for (family, replay, length) in [(Family::Gfx9, 19, 300), (Family::Mi400, 79, 380)] {
+    for (family, replay, length) in [(Family::Gfx9, 19, 1400), (Family::Mi400, 79, 1400)] {
         let mut writer = TraceWriter::new(family);
         writer.dispatch(0x1000, [64, 1, 1], [0, 0]).at(100).start_wave(place);
         for (index, &(_, category)) in (0..length).zip(&lines) {
@@ -91,9 +91,9 @@ fn on_waves_that_are_stitched_early_and_then_replay() {
             writer.at(200 + 16 * index).issue(place, category);
         }
         writer
-            .at(9000)
+            .at(30_000)
             .issue_opcode(place, replay)
-            .at(9100)
+            .at(30_100)
             .issue(place, Category::Immed)
             .end_wave(place);
         assert_paths_agree(&writer.finish(), &listing, Timing::V0_1, &format!("{family}"));

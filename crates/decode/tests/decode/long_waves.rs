@@ -4,7 +4,7 @@ use wavelens_decode::Category::*;
 
 use crate::*;
 
-const LENGTH: i64 = 400;
+const LENGTH: i64 = 2400;
 
 #[test]
 fn a_gap_of_any_length_only_shifts_what_follows() {
@@ -36,7 +36,7 @@ fn a_gap_of_any_length_only_shifts_what_follows() {
 fn a_late_announcement_replaces_what_was_stitched_to_raw_addresses() {
     let lines =
         ["v_mfma_scale_f32_16x16x128_f8f6f4", "v_mov_b64 v[0:1], 0"].repeat(LENGTH as usize / 2);
-    let range = CodeRange { id: 1, base: ENTRY - 0x100, size: 0x4000 };
+    let range = CodeRange { id: 1, base: ENTRY - 0x100, size: 0x8000 };
     for &family in Family::ALL {
         let run = |code: &Listing| {
             let mut writer = started(family);
