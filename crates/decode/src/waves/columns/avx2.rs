@@ -32,8 +32,6 @@ pub(super) fn write_instructions(
     base: i64,
     places: &mut [[MaybeUninit<Instruction>; LANES]],
 ) {
-    // Seen to be zeros, they would be stored apart, which takes twice the stores.
-    let no_pc = _mm256_set1_epi64x(std::hint::black_box(0));
     let base = _mm256_set1_epi64x(base);
     let eights = |column| eights_from(column, first);
     let rows =
@@ -41,7 +39,7 @@ pub(super) fn write_instructions(
     for (((heads, durations), times), place) in rows.zip(places) {
         // SAFETY: each array is 32 bytes long.
         let load = |eight: &[i32; LANES]| unsafe { _mm256_loadu_si256(eight.as_ptr().cast()) };
-        write_eight([load(heads), load(durations), load(times)], base, no_pc, place);
+        write_eight([load(heads), load(durations), load(times)], base, place);
     }
 }
 
@@ -50,11 +48,10 @@ pub(super) fn write_instructions(
 fn write_eight(
     [heads, durations, times]: [__m256i; 3],
     base: __m256i,
-    no_pc: __m256i,
     place: &mut [MaybeUninit<Instruction>; LANES],
 ) {
-    // No time is negative.
-    let signs = no_pc;
+    // No time is negative, and no address is known yet.
+    let (signs, no_pc) = (_mm256_setzero_si256(), _mm256_setzero_si256());
     let fronts = [_mm256_unpacklo_epi32(heads, durations), _mm256_unpackhi_epi32(heads, durations)];
     let times = [_mm256_unpacklo_epi32(times, signs), _mm256_unpackhi_epi32(times, signs)];
     for pair in 0..2 {
