@@ -12,6 +12,9 @@ use crate::{Category, Family, Instruction, Pc};
 /// The walk gives up after passing over this many lines for one instruction.
 const PATIENCE: u32 = 1000;
 
+/// Anchors can be a little out of order, and lead back. The bound keeps made-up input linear.
+const LONGEST_RETURN: usize = 64;
+
 /// How to read lines that may or may not have left a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reading {
@@ -69,6 +72,8 @@ pub(super) struct Outcome {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Progress {
     pub position: usize,
+    /// Instructions before it are met again, and their addresses count as anchors.
+    furthest: usize,
     anchors_used: usize,
     line: Option<NodeId>,
     misses: u32,
@@ -106,12 +111,15 @@ impl Walk<'_, '_> {
     #[inline]
     fn step(&mut self) -> Result<(), Stop> {
         let anchored = self.take_anchors();
-        let instruction = self.instructions.get(self.at.position).ok_or(Stop)?;
+        let instruction = *self.instructions.get(self.at.position).ok_or(Stop)?;
+        let is_met_again = self.at.position < self.at.furthest;
+        let earlier = Some(instruction.pc).filter(|pc| is_met_again && pc.is_known());
+        let anchored = anchored.or_else(|| self.program.find(earlier?));
         if instruction.is(Category::Context) {
             self.at.position += 1;
         } else if let Some(line) = anchored {
             self.accept_anchor(line);
-        } else if self.run_straight() {
+        } else if is_met_again || self.run_straight() {
             self.compare()?;
         }
         if self.at.misses.max(self.at.passes) >= PATIENCE { Err(Stop) } else { Ok(()) }
@@ -120,7 +128,7 @@ impl Walk<'_, '_> {
     /// Uses up the anchors so far, and returns the line of the one that holds for this position.
     #[inline]
     fn take_anchors(&mut self) -> Option<NodeId> {
-        let (arrival, mut anchored) = (self.at.position, None);
+        let mut anchored = None;
         while let [anchor, later @ ..] = &self.anchors[self.at.anchors_used..]
             && anchor.position <= self.at.position
             && self.at.position < self.instructions.len()
@@ -135,11 +143,10 @@ impl Walk<'_, '_> {
                     self.instructions[self.at.position].pc = anchor.pc;
                     anchored = line.flatten();
                 }
-                // Anchors can be out of order. Going back only over what was skipped stays linear.
-                (Some(None), Some(next))
-                    if next.position > arrival && next.position != self.at.position =>
-                {
-                    self.at.position = next.position;
+                (Some(None), Some(next)) if next.position != self.at.position => {
+                    self.at.furthest = self.at.furthest.max(self.at.position);
+                    self.at.position =
+                        next.position.max(self.at.furthest.saturating_sub(LONGEST_RETURN));
                     anchored = None;
                 }
                 (Some(None), _) => {}

@@ -150,3 +150,19 @@ fn endless_code_ends_the_walk_and_nothing_is_asked_after_the_end_of_a_program() 
         assert!((1..=most).contains(&code.1.len()), "{text}: {}", code.1.len());
     }
 }
+
+#[test]
+fn an_anchor_out_of_order_is_followed_when_the_one_before_leads_nowhere() {
+    let mut writer = started(Family::Gfx9);
+    writer.at(104).issue(PLACE, Category::Valu);
+    for time in [108, 112, 116] {
+        writer.at(time).token(Kind::Issue, &[(Field::Codes, 2)]);
+    }
+    writer.token(Kind::NewPc, &[(Field::Pc, 0x9000 / 4)]).token(Kind::Inst, &[(Field::Opcode, 7)]);
+    writer.token(Kind::NewPc, &[(Field::Pc, ENTRY / 4 + 5)]);
+    writer.token(Kind::Inst, &[(Field::Opcode, 5)]).token(Kind::Inst, &[(Field::Opcode, 5)]);
+    writer.at(140).issue(PLACE, Category::Valu);
+    let mut lines = ["v_nop"; 8];
+    lines[1] = "s_setpc_b64 s[0:1]";
+    assert_eq!(decode(&writer.finish(), &listing(&lines)).waves[0].lines(), [0, 1, 5, 3, 4]);
+}
