@@ -86,11 +86,16 @@ impl Stitching {
         self.journal.heap_bytes()
     }
 
+    /// Puts `instructions` and the walk back to where they began.
+    fn restart(&mut self, instructions: &mut [Instruction]) {
+        self.journal.undo(instructions);
+        self.progress = Progress::default();
+    }
+
     /// Takes back all that was done to `instructions`, and does no more until the wave ends.
     pub fn undo(&mut self, instructions: &mut [Instruction]) {
         if self.entry.is_known() {
-            self.journal.undo(instructions);
-            self.progress = Progress::default();
+            self.restart(instructions);
         }
         (self.entry, self.waits_for_the_end) = (Pc::UNKNOWN, true);
     }
@@ -204,8 +209,7 @@ impl Attempts<'_> {
     }
 
     fn walk_again(&mut self, reading: Reading) -> Outcome {
-        self.wave.stitching.journal.undo(&mut self.wave.instructions);
-        self.wave.stitching.progress = Progress::default();
+        self.wave.stitching.restart(&mut self.wave.instructions);
         self.walk(reading)
     }
 

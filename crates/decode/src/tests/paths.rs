@@ -81,10 +81,10 @@ fn on_waves_that_are_stitched_early_and_then_replay() {
     lines.extend([("s_nop 0", Category::Immed); 1400]);
     let listing = Listing::new(outer::Pc::new(0, 0x1000), lines.iter().map(|(text, _)| text));
     let place = Place::default();
-    for (family, replay, length) in [(Family::Gfx9, 19, 1400), (Family::Mi400, 79, 1400)] {
+    for (family, replay) in [(Family::Gfx9, 19), (Family::Mi400, 79)] {
         let mut writer = TraceWriter::new(family);
         writer.dispatch(0x1000, [64, 1, 1], [0, 0]).at(100).start_wave(place);
-        for (index, &(_, category)) in (0..length).zip(&lines) {
+        for (index, &(_, category)) in (0..1400).zip(&lines) {
             // Immediates alone would close a log of gfx9.
             let category =
                 if family == Family::Gfx9 && index > 81 { Category::Valu } else { category };

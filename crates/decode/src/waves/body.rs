@@ -1,7 +1,7 @@
 //! The part of a wave in flight that is the same in every family.
 
 use crate::stitch::{Anchor, Stitching};
-use crate::{Instruction, Launch, Pc, Place, StateSpan, Wave};
+use crate::{Instruction, Launch, Pc, Place, State, StateSpan, Wave};
 
 /// The most instructions that one wave may have: 2 GiB of records. Past it, or when memory runs
 /// out, decoding stops with [`Warning::TooLarge`](crate::Warning::TooLarge).
@@ -78,6 +78,18 @@ impl WaveBody {
         }
         double(&mut self.instructions, steps, MAX_WAVE_INSTRUCTIONS)?;
         double(&mut self.timeline, 2 * steps, 4 * MAX_WAVE_INSTRUCTIONS)
+    }
+
+    /// Adds `cycles` to the last entry if it has this `state`, and appends one if not.
+    #[inline(always)]
+    pub fn extend_timeline(&mut self, state: State, cycles: i64) {
+        let span = StateSpan::new(state, cycles);
+        match self.timeline.last_mut() {
+            Some(last) if last.state == state => {
+                last.duration = last.duration.wrapping_add(span.duration)
+            }
+            _ => self.timeline.push(span),
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -153,13 +153,7 @@ impl Wave {
     /// Gives the cycles up to `time` to the old state, and changes to `state`.
     fn enter(&mut self, state: State, time: i64) {
         if time > self.mark {
-            let span = StateSpan::new(self.state, time - self.mark);
-            match self.body.timeline.last_mut() {
-                Some(last) if last.state == span.state => {
-                    last.duration = last.duration.wrapping_add(span.duration)
-                }
-                _ => self.body.timeline.push(span),
-            }
+            self.body.extend_timeline(self.state, time - self.mark);
             self.mark = time;
         }
         self.state = state;

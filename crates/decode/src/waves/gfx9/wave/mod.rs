@@ -80,13 +80,7 @@ impl Wave {
     #[inline(always)]
     fn write_timeline(&mut self, time: i64) {
         if time > self.since {
-            let span = StateSpan::new(self.state, time - self.since);
-            match self.body.timeline.last_mut() {
-                Some(last) if last.state == span.state => {
-                    last.duration = last.duration.wrapping_add(span.duration)
-                }
-                _ => self.body.timeline.push(span),
-            }
+            self.body.extend_timeline(self.state, time - self.since);
             self.since = time;
         }
     }
