@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use wavelens_analysis::decode::{Code, Line, Pc};
-use wavelens_analysis::{Capture, Dispatch, Listing, OpenOptions};
+use wavelens_analysis::{Capture, Dispatch, OpenOptions};
 
 use crate::backend::{Attempt, Backend, RUNTIME_KERNEL_PREFIX};
 use crate::{Error, Options, profile};
@@ -49,15 +48,6 @@ impl Replay {
     }
 }
 
-struct ListedCode<'a>(&'a Listing);
-
-impl Code for ListedCode<'_> {
-    fn line(&mut self, pc: Pc) -> Option<Line<'_>> {
-        let row = &self.0[self.0.row_at(pc)?];
-        Some(Line { text: &row.text, size: row.size_bytes.into() })
-    }
-}
-
 impl Backend for Replay {
     fn disabled_reason(&self) -> Option<String> {
         None
@@ -85,7 +75,7 @@ impl Backend for Replay {
                 .map_err(|cause| Error::Setup(format!("{}: {cause}", path.display())))
         };
         let traces = trace_files(recorded).map(read).collect::<Result<Vec<_>, _>>()?;
-        Ok(profile::of(&traces, &mut ListedCode(recorded.listing())))
+        Ok(profile::of(&traces, &mut recorded.listing()))
     }
 
     fn reset(&mut self) {
