@@ -1,0 +1,270 @@
+//! Joins what a mnemonic says with what its operands and modifiers say.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::opcode::{Layout, Opcode};
+use super::{Access, Action, Descriptor, Traits, Unit, matrix};
+use crate::register::{Operand, Use};
+use crate::target::{Isa, Target};
+use crate::text::{Words, number};
+
+/// Reads instructions for one GPU, and remembers what it worked out for each mnemonic.
+#[derive(Debug)]
+pub struct Parser<'a> {
+    target: &'a Target,
+    opcodes: FxHashMap<Box<str>, Opcode>,
+}
+
+impl<'a> Parser<'a> {
+    /// A parser for the code of `target`.
+    pub fn new(target: &'a Target) -> Parser<'a> {
+        Parser { target, opcodes: FxHashMap::default() }
+    }
+
+    /// Reads one instruction, with or without a comment after it. It never fails: what is not
+    /// understood gives a descriptor that is not [known](Descriptor::is_known).
+    pub fn parse(&mut self, text: &str) -> Descriptor {
+        let text = text.trim_ascii_start();
+        let Some((first, second)) =
+            text.starts_with("v_dual_").then(|| text.split_once("::")).flatten()
+        else {
+            return self.single(text);
+        };
+        let (mut both, second) = (self.single(first), self.single(second.trim_ascii_start()));
+        both.traits |= second.traits;
+        both.lane_operations += second.lane_operations;
+        both.least_size_bytes = both.least_size_bytes.max(second.least_size_bytes);
+        both.reads.retain(|read| !second.reads.contains(read));
+        both.reads.extend(second.reads);
+        both.writes.extend(second.writes);
+        both
+    }
+
+    fn single(&mut self, text: &str) -> Descriptor {
+        let is_end = |byte: u8| byte <= b' ' || byte == b';';
+        let (word, rest) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
+        if let Some(opcode) = self.opcodes.get(word) {
+            return describe(opcode, rest, self.target);
+        }
+        let opcode = self.opcodes.entry(word.into()).or_insert(Opcode::of(word, self.target));
+        describe(opcode, rest, self.target)
+    }
+}
+
+/// What follows a mnemonic.
+#[derive(Default)]
+struct Operands<'a> {
+    /// Each register operand, after its place among all operands.
+    registers: SmallVec<[(u8, Operand); 8]>,
+    count: u8,
+    modifiers: SmallVec<[&'a str; 6]>,
+    last_constant: Option<i64>,
+    has_literal: bool,
+    writes_half: bool,
+    is_unreadable: bool,
+}
+
+impl<'a> Operands<'a> {
+    fn of(text: &'a str) -> Operands<'a> {
+        let mut all = Operands::default();
+        for word in Words::of(text) {
+            // gfx1250 names a register above v255 in a comment after its low bits.
+            if let Some(comment) = word.text.strip_prefix("/*") {
+                let real = comment.split("*/").next().and_then(Operand::parse);
+                all.registers
+                    .last_mut()
+                    .zip(real)
+                    .into_iter()
+                    .for_each(|(last, real)| last.1 = real);
+            } else if word.follows_comma || all.count == 0 {
+                all.add(word.text);
+                all.count = all.count.saturating_add(1);
+            } else if let Some(register) = Operand::parse(word.text) {
+                all.registers.push((all.count, register));
+            } else {
+                all.modifiers.push(word.text);
+            }
+        }
+        all
+    }
+
+    fn add(&mut self, word: &str) {
+        let is_decorated = word.ends_with([')', '|']) || word.starts_with(['-', '|']);
+        let inner = || word.rsplit('(').next().unwrap_or(word).trim_matches(['-', '|', ')']);
+        let bare = if is_decorated { inner() } else { word };
+        if let Some(register) = Operand::parse(bare) {
+            self.writes_half |= self.count == 0 && bare.ends_with(['l', 'h']) && bare.contains('.');
+            self.registers.push((self.count, register));
+        } else if let Some(list) = word.strip_prefix('[') {
+            let registers = Words::of(list.strip_suffix(']').unwrap_or(list));
+            let place = self.count;
+            self.registers
+                .extend(registers.filter_map(|one| Some((place, Operand::parse(one.text)?))));
+        } else if let Some(constant) = number(word) {
+            self.last_constant = Some(constant);
+            self.has_literal |= !(-16..=64).contains(&constant) && !is_inline_bits(constant);
+        } else {
+            let is_numbered = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_digit());
+            let rest = bare.strip_prefix(['v', 's', 'a']);
+            self.is_unreadable |=
+                rest.is_some_and(|rest| rest.starts_with('[') || is_numbered(rest));
+            self.has_literal |= word.contains('@');
+        }
+    }
+
+    fn has(&self, flag: &str) -> bool {
+        self.modifiers.contains(&flag)
+    }
+
+    fn value(&self, name: &str) -> Option<&'a str> {
+        self.modifiers.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix(':'))
+    }
+
+    /// Whether a VALU instruction leaves some lanes or bits of its destination as they were.
+    fn keeps_part(&self, traits: Traits) -> bool {
+        let masks = |name| self.value(name).and_then(number).is_some_and(|mask| mask != 15);
+        let may_lack_source = || {
+            let shifts = ["row_sh", "wave_sh", "row_bcast"];
+            let shifts = self.modifiers.iter().any(|word| super::starts_with_any(word, &shifts));
+            shifts && self.value("row_share").is_none() && self.value("bound_ctrl").is_none()
+        };
+        let selects_high_half = |list: &str| {
+            list.ends_with("1]") && list.matches(',').count() + 1 == usize::from(self.count)
+        };
+        self.writes_half
+            || masks("row_mask")
+            || masks("bank_mask")
+            || may_lack_source()
+            || self.value("dst_unused") == Some("UNUSED_PRESERVE")
+                && self.value("dst_sel") != Some("DWORD")
+            || !traits.contains(Traits::PACKED)
+                && self.value("op_sel").is_some_and(selects_high_half)
+    }
+}
+
+/// Hand-written code may spell an inline constant by its bits.
+fn is_inline_bits(constant: i64) -> bool {
+    let as_float = f32::from_bits(constant as u32).abs();
+    (-16..0).contains(&(constant as i32)) || [0.5, 1.0, 2.0, 4.0].contains(&as_float)
+}
+
+fn describe(opcode: &Opcode, rest: &str, target: &Target) -> Descriptor {
+    let operands = Operands::of(rest);
+    let name = &*opcode.mnemonic;
+    let mut all = Descriptor {
+        mnemonic: opcode.mnemonic.clone(),
+        unit: opcode.unit,
+        traits: opcode.traits,
+        cycles: opcode.cycles,
+        action: Action::None,
+        access: opcode.access,
+        matrix: opcode.matrix,
+        lane_bytes: opcode.lane_bytes,
+        offset_bytes: 0,
+        lane_operations: opcode.lane_operations,
+        least_size_bytes: opcode.size_bytes
+            + 4 * u8::from(opcode.takes_literal && operands.has_literal),
+        reads: SmallVec::new(),
+        writes: SmallVec::new(),
+    };
+    let (mut layout, mut returns) = (opcode.layout, opcode.returns);
+    let mut implicit = None;
+    match opcode.unit {
+        Unit::Internal | Unit::Branch | Unit::Message => {
+            let uncommented = rest.split([';', '/']).next().unwrap_or_default();
+            all.action = Action::of(name, uncommented.trim_ascii(), target.isa);
+        }
+        Unit::Valu if layout == Layout::Result && operands.keeps_part(all.traits) => {
+            layout = Layout::Merges;
+        }
+        Unit::Matrix if name.ends_with("f8f6f4") => {
+            let formats = [["cbsz", "matrix_a_fmt"], ["blgp", "matrix_b_fmt"]].map(|names| {
+                let stated = names.iter().find_map(|name| operands.value(name)).unwrap_or("0");
+                number(stated).unwrap_or(
+                    2 * i64::from(stated.ends_with('6')) + 4 * i64::from(stated.ends_with('4')),
+                )
+            });
+            if let Some(shape) = &mut all.matrix {
+                all.cycles = matrix::narrowed(shape, formats[0].min(formats[1]), name, target);
+            }
+        }
+        Unit::VectorMemory | Unit::ScalarMemory | Unit::Lds => {
+            let constant = operands.last_constant.filter(|_| opcode.unit == Unit::ScalarMemory);
+            all.offset_bytes =
+                operands.value("offset").and_then(number).or(constant).unwrap_or(0) as i32;
+            let asks = |word: &&str| matches!(*word, "glc" | "sc0") || word.contains("RETURN");
+            returns |= all.has(Traits::ATOMIC) && operands.modifiers.iter().any(asks);
+            if returns || operands.has("gds") {
+                all.access = Access::of(name, returns, operands.has("gds"), target);
+            }
+            if operands.has("lds") && all.has(Traits::LOAD) {
+                (layout, implicit) = (Layout::Address, Some(Operand::M0));
+                all.traits |= Traits::INTO_LDS;
+            }
+        }
+        _ => {}
+    }
+    for (place, register) in &operands.registers {
+        assign(&mut all, *register, *place, layout, returns, operands.count);
+    }
+    // The short forms may leave VCC out.
+    if opcode.unit == Unit::Valu {
+        let vcc = if target.isa <= Isa::Cdna4 { Operand::VCC } else { Operand::VCC.low_half() };
+        if layout == Layout::Compares && operands.count == 2 && !name.starts_with("v_cmpx") {
+            all.writes.push(vcc);
+        }
+        implicit = (operands.count == 3 && name.ends_with("cndmask_b32")).then_some(vcc);
+    }
+    all.reads.extend(opcode.implicit_reads.iter().copied().chain(implicit));
+    let named = all.writes.first().map(|write| write.first);
+    all.writes
+        .extend(opcode.implicit_writes.iter().copied().filter(|write| Some(write.first) != named));
+    let is_vector_alu = opcode.unit == Unit::Valu;
+    all.traits.set(
+        Traits::WRITES_SCALAR,
+        is_vector_alu && all.writes.iter().any(|write| !write.first.is_vector()),
+    );
+    if all.lane_bytes == 0 && all.has(Traits::LOAD | Traits::STORE) && !all.has(Traits::INTO_LDS) {
+        all.lane_bytes = operands.registers.first().map_or(0, |data| 4 * u16::from(data.1.count));
+    }
+    if operands.is_unreadable && opcode.unit != Unit::Branch {
+        all.traits |= Traits::UNKNOWN;
+    }
+    all
+}
+
+/// Enters the operand at `place`, of `count`, among the reads and the writes.
+fn assign(
+    all: &mut Descriptor,
+    register: Operand,
+    place: u8,
+    layout: Layout,
+    returns: bool,
+    count: u8,
+) {
+    use Use::{Accumulator, Address, Data, Preserved};
+    let (read, is_written) = match (layout, place) {
+        (Layout::Result | Layout::Matrix | Layout::Load, 0) | (Layout::TwoResults, 0 | 1) => {
+            (None, true)
+        }
+        (Layout::Compares, 0) if count > 2 => (None, true),
+        (Layout::AddressThenData, 0) if returns => (None, true),
+        (Layout::Accumulates, 0) => (Some(Accumulator), true),
+        (Layout::Merges | Layout::HalfLoad, 0) => (Some(Preserved), true),
+        (Layout::Swaps, 0 | 1) => (Some(Data), true),
+        (Layout::Matrix, 3) => (Some(Accumulator), false),
+        (Layout::DataThenAddress, 0) => (Some(Data), returns),
+        (Layout::AddressThenData, _) if place > u8::from(returns) && register.first.is_vector() => {
+            (Some(Data), false)
+        }
+        (Layout::Load | Layout::HalfLoad | Layout::Address, _) => (Some(Address), false),
+        (Layout::AddressThenData | Layout::DataThenAddress, _) => (Some(Address), false),
+        _ => (Some(Data), false),
+    };
+    all.reads.extend(read.map(|usage| register.used_as(usage)));
+    if is_written {
+        let returns_half = layout == Layout::DataThenAddress && all.mnemonic.contains("cmpswap");
+        all.writes.push(if returns_half { register.low_half() } else { register });
+    }
+}
