@@ -6,3 +6,6 @@ cd crates/python || exit
 ruff format --check --no-cache
 ruff check --no-cache
 mypy --cache-dir=/dev/null python
+ruff format --check --no-cache --config pyproject.toml ../../scripts
+ruff check --no-cache --config pyproject.toml ../../scripts
+mypy --cache-dir=/dev/null ../../scripts/freeze_api.py
