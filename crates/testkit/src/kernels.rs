@@ -108,7 +108,8 @@ pub fn run(command: &mut Command) -> String {
     String::from_utf8(output.stdout).expect("the tool prints UTF-8")
 }
 
-fn save(text: &str, extension: &str) -> PathBuf {
+/// Puts `text` in a file of the cache.
+pub fn save(text: &str, extension: &str) -> PathBuf {
     cached(text, extension, |path| fs::write(path, text).expect("the cache is writable"))
 }
 
