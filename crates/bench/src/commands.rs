@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wavelens_testkit::shared;
 
-use crate::{Result, captures, seconds};
+use crate::{Result, captures, large_code, seconds};
 
 struct Wavelens<'a>(&'a Path);
 
@@ -85,6 +85,20 @@ impl Wavelens<'_> {
         Ok(())
     }
 
+    fn code_size(&self) -> Result<()> {
+        let megabytes = self.peak_heap_megabytes(&["explain"], large_code::kernels(200)?.path())?;
+        println!("explain, 200 kernels of 2,000 instructions: {megabytes:.0} MB of heap at most");
+        for (command, loops) in [("stats", 20_000), ("diff", 4_000)] {
+            let both = [large_code::loops(loops / 10)?, large_code::loops(loops)?];
+            let [few, many] = medians(5, both.each_ref().map(|folder| folder.path()), |path| {
+                let itself = path.to_string_lossy();
+                self.run(&[command, &itself][..if command == "diff" { 2 } else { 1 }], path)
+            })?;
+            println!("{command}, {loops} loops: {many:.2} s, {:.1}x a tenth of them", many / few);
+        }
+        Ok(())
+    }
+
     fn json(&self) -> Result<()> {
         let (capture, folder) = (captures::looping(1, 40)?, tempfile::tempdir()?);
         let out = folder.path().join("json");
@@ -129,6 +143,7 @@ pub fn report(program: &Path, own_captures: &[PathBuf]) -> Result<()> {
     println!("Commands, from start to exit");
     wavelens.threads()?;
     wavelens.size()?;
+    wavelens.code_size()?;
     wavelens.json()?;
     wavelens.stats_and_explain("100 MB generated", captures::looping(2, 100)?.path())?;
     if let Some(folder) = captures::inlined()? {

@@ -4,6 +4,7 @@ mod bare_walk;
 mod captures;
 mod commands;
 mod decoder;
+mod large_code;
 
 use std::path::PathBuf;
 use std::time::Instant;

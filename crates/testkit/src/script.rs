@@ -54,6 +54,8 @@ impl Line {
 
 #[derive(Clone, Copy, Debug)]
 enum Action {
+    /// The entry, the size of a workgroup and the resources.
+    Launch(u64, u32, [u32; 2]),
     Start,
     Issue(Category),
     Data(u32),
@@ -100,29 +102,44 @@ impl Script {
 
     /// Writes the trace and its listing into `folder`, as dispatch `dispatch` of the kernel `k`.
     pub fn save(&self, folder: &Path, dispatch: u32) {
-        let listing = Listing::new(Pc::new(1, ENTRY), self.lines.iter().map(|line| &line.text));
+        Script::save_together(std::slice::from_ref(self), folder, dispatch);
+    }
+
+    /// The same for the kernels `k`, `k1`, `k2` and so on in one trace. Each is launched just
+    /// before its first wave.
+    pub fn save_together(kernels: &[Script], folder: &Path, dispatch: u32) {
+        let (mut table, mut actions, mut entry) = (String::new(), Vec::new(), ENTRY);
+        for (number, kernel) in kernels.iter().enumerate() {
+            let lines = kernel.lines.iter().map(|line| &line.text);
+            let name = if number == 0 { "k".to_owned() } else { format!("k{number}") };
+            let rows = Listing::new(Pc::new(1, entry), lines).to_csv(&name);
+            table.extend(rows.split_inclusive('\n').skip(usize::from(number > 0)));
+            let first_start = kernel.waves.iter().map(|(_, start)| *start).min().unwrap_or(0);
+            let launch = Action::Launch(entry, kernel.workgroup_size, kernel.resources);
+            actions.push((if number == 0 { 40 } else { first_start }, Place::default(), launch));
+            actions.extend((0..kernel.waves.len()).flat_map(|wave| kernel.run(wave)));
+            entry = (entry + 4 * kernel.lines.len() as u64).next_multiple_of(256);
+        }
         fs::create_dir_all(folder).expect("the folder is writable");
         for (name, bytes) in [
-            (format!("1_1_shader_engine_0_{dispatch}.att"), self.trace()),
-            (
-                format!("stats_ui_output_agent_1_dispatch_{dispatch}.csv"),
-                listing.to_csv("k").into(),
-            ),
+            (format!("1_1_shader_engine_0_{dispatch}.att"), kernels[0].trace(actions)),
+            (format!("stats_ui_output_agent_1_dispatch_{dispatch}.csv"), table.into()),
         ] {
             fs::write(folder.join(name), bytes).expect("the folder is writable");
         }
     }
 
-    fn trace(&self) -> Vec<u8> {
+    fn trace(&self, mut actions: Vec<(i64, Place, Action)>) -> Vec<u8> {
         let mut writer = TraceWriter::new(self.family);
         writer.load_code(CodeRange { id: 1, base: LOAD_BASE, size: 1 << 24 }, true);
-        writer.at(40).dispatch(LOAD_BASE + ENTRY, [self.workgroup_size, 1, 1], self.resources);
-        let mut actions: Vec<_> = (0..self.waves.len()).flat_map(|wave| self.run(wave)).collect();
         // On gfx10 and gfx11, a stall must come last in its cycle.
         actions.sort_by_key(|(time, _, action)| (*time, matches!(action, Action::Stall)));
         for (time, place, action) in actions {
             writer.at(time);
             match action {
+                Action::Launch(entry, size, resources) => {
+                    writer.dispatch(LOAD_BASE + entry, [size, 1, 1], resources)
+                }
                 Action::Start => writer.start_wave(place),
                 Action::End => writer.end_wave(place),
                 Action::Data(value) => writer.shader_data(place, value),

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::match_loops::LoopPair;
+use super::match_loops::{LoopPair, Pairs};
 use super::{Change, Sides};
 use crate::explain::operands::{mnemonic, registers, words};
 use crate::explain::{KernelExplanation, RowFigures};
@@ -66,10 +66,11 @@ const ROUNDS: [(Likeness, Key, Pairing); 4] = [
     (Likeness::Changed, operation, in_turn),
 ];
 
-pub(super) fn instructions(sides: Sides<'_>, loops: &[LoopPair]) -> Vec<InstructionChange> {
+pub(super) fn instructions(sides: Sides<'_>, loops: &Pairs) -> Vec<InstructionChange> {
     let mut sections = BTreeMap::<Section, [Vec<usize>; 2]>::new();
     let main_loops = sides.map(|kernel| kernel.main_loop().map(|main| main.number));
-    let shares_main_loop = loops.iter().any(|pair| pair.map(Some) == main_loops);
+    let shares_main_loop =
+        main_loops[0].and_then(|a| loops.of(0, a)).is_some_and(|[_, b]| Some(b) == main_loops[1]);
     for (side, kernel) in sides.into_iter().enumerate() {
         let main_row = kernel.main_loop().filter(|_| shares_main_loop).map(|main| main.head.row);
         for (index, row) in kernel.rows.iter().enumerate() {
@@ -98,11 +99,11 @@ fn shared_loop(
     kernel: &KernelExplanation,
     row: &RowFigures,
     side: usize,
-    loops: &[LoopPair],
+    loops: &Pairs,
 ) -> Option<LoopPair> {
     let mut outwards =
         std::iter::successors(row.site.in_loop, |number| kernel.numbered_loop(*number)?.parent);
-    outwards.find_map(|number| loops.iter().find(|pair| pair[side] == number).copied())
+    outwards.find_map(|number| loops.of(side, number))
 }
 
 /// Removes from `left` the rows that `pairing` pairs by their keys.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::match_loops::LoopPair;
+use super::match_loops::Pairs;
 use super::{Change, Sides};
 use crate::explain::{Activity, Finding, Loop};
 
@@ -66,15 +66,10 @@ pub(super) fn parts(sides: Sides<'_>) -> Vec<PartChange> {
     activities.into_iter().map(change).collect()
 }
 
-pub(super) fn loops(sides: Sides<'_>, pairs: &[LoopPair]) -> Vec<LoopChange> {
-    let partner = |a: &Loop| {
-        pairs
-            .iter()
-            .find(|pair| pair[0] == a.number)
-            .and_then(|pair| sides[1].numbered_loop(pair[1]))
-    };
+pub(super) fn loops(sides: Sides<'_>, pairs: &Pairs) -> Vec<LoopChange> {
+    let partner = |a: &Loop| sides[1].numbered_loop(pairs.of(0, a.number)?[1]);
     let of_a = sides[0].loops.iter().map(|a| [Some(a), partner(a)]);
-    let new = sides[1].loops.iter().filter(|b| pairs.iter().all(|pair| pair[1] != b.number));
+    let new = sides[1].loops.iter().filter(|b| pairs.of(1, b.number).is_none());
     let change = |both: [Option<&Loop>; 2]| {
         let [a, b] = both.map(Option::<&Loop>::cloned);
         LoopChange { a, b, change: Change::of(sides, both.map(|each| Some(each?.cycles))) }

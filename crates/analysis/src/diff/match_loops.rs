@@ -10,39 +10,68 @@ use crate::explain::operands::mnemonic;
 const LEAST_LIKENESS: f64 = 0.5;
 /// Two main loops are the same however much was rewritten, unless there is a better partner.
 const MAIN_LOOP_BONUS: f64 = 0.5;
+/// A loop is tried against so many others, since all against all would grow with the square.
+const NEIGHBOURS: usize = 64;
 
 /// The numbers of a loop in A and in B.
 pub(super) type LoopPair = [u32; 2];
 
-type Counts<'a> = BTreeMap<&'a str, f64>;
+type Counts<'a> = BTreeMap<&'a str, u64>;
+type Loops<'a> = BTreeMap<u32, Counts<'a>>;
 
-pub(super) fn pairs(sides: Sides<'_>) -> Vec<LoopPair> {
-    let [in_a, in_b] = sides.map(mnemonics_by_loop);
-    let mut candidates = Vec::new();
-    for (a, a_counts) in sides[0].loops.iter().filter_map(|a| Some((a, in_a.get(&a.number)?))) {
-        for (b, b_counts) in sides[1].loops.iter().filter_map(|b| Some((b, in_b.get(&b.number)?))) {
-            let bonus = if a.is_main && b.is_main { MAIN_LOOP_BONUS } else { 0.0 };
-            candidates.push((likeness(a_counts, b_counts) + bonus, [a.number, b.number]));
-        }
+/// The loops of A and B that are the same.
+#[derive(Debug, Default)]
+pub(super) struct Pairs([BTreeMap<u32, LoopPair>; 2]);
+
+impl Pairs {
+    /// The pair of a loop of one side.
+    pub(super) fn of(&self, side: usize, number: u32) -> Option<LoopPair> {
+        self.0[side].get(&number).copied()
     }
-    candidates.retain(|(score, _)| *score >= LEAST_LIKENESS);
-    // The sort is stable, so loops that are all alike pair up in their order.
-    candidates.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut pairs = Vec::<LoopPair>::new();
-    for (_, [a, b]) in candidates {
-        if pairs.iter().all(|taken| taken[0] != a && taken[1] != b) {
-            pairs.push([a, b]);
+}
+
+pub(super) fn pairs(sides: Sides<'_>) -> Pairs {
+    let [in_a, in_b] = sides.map(mnemonics_by_loop);
+    let mains = sides.map(|kernel| kernel.main_loop().map(|main| main.number));
+    let score = |pair @ [a, b]: LoopPair| {
+        let bonus = if pair.map(Some) == mains { MAIN_LOOP_BONUS } else { 0.0 };
+        Some((likeness(in_a.get(&a)?, in_b.get(&b)?) + bonus, pair))
+    };
+    let mut candidates = candidates(&in_a, &in_b);
+    candidates.extend(mains[0].zip(mains[1]).map(LoopPair::from));
+    let scored = candidates.into_iter().filter_map(score);
+    let mut scored: Vec<_> = scored.filter(|(score, _)| *score >= LEAST_LIKENESS).collect();
+    // Loops that are all alike pair up in their order.
+    scored.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+    let mut pairs = Pairs::default();
+    for (_, pair @ [a, b]) in scored {
+        if pairs.of(0, a).or(pairs.of(1, b)).is_none() {
+            pairs.0[0].insert(a, pair);
+            pairs.0[1].insert(b, pair);
         }
     }
     pairs
 }
 
-fn mnemonics_by_loop(kernel: &KernelExplanation) -> BTreeMap<u32, Counts<'_>> {
-    let mut loops = BTreeMap::<_, Counts<'_>>::new();
+/// Each loop of A with those of B at about its place, and with the next of just its mnemonics.
+fn candidates(in_a: &Loops<'_>, in_b: &Loops<'_>) -> Vec<LoopPair> {
+    let mut twins = BTreeMap::<_, Vec<u32>>::new();
+    in_b.iter().rev().for_each(|(b, counts)| twins.entry(counts).or_default().push(*b));
+    let (numbers, mut all): (Vec<_>, _) = (in_b.keys().copied().collect(), Vec::new());
+    for (place, (a, counts)) in in_a.iter().enumerate() {
+        let first = (place * numbers.len() / in_a.len()).saturating_sub(NEIGHBOURS / 2);
+        let first = first.min(numbers.len().saturating_sub(NEIGHBOURS));
+        let twin = twins.get_mut(counts).and_then(Vec::pop);
+        all.extend(numbers[first..].iter().copied().take(NEIGHBOURS).chain(twin).map(|b| [*a, b]));
+    }
+    all
+}
+
+fn mnemonics_by_loop(kernel: &KernelExplanation) -> Loops<'_> {
+    let mut loops = Loops::new();
     for site in kernel.rows.iter().map(|row| &row.site) {
         if let Some(number) = site.in_loop {
-            *loops.entry(number).or_default().entry(mnemonic(&site.instruction)).or_default() +=
-                1.0;
+            *loops.entry(number).or_default().entry(mnemonic(&site.instruction)).or_default() += 1;
         }
     }
     loops
@@ -50,8 +79,8 @@ fn mnemonics_by_loop(kernel: &KernelExplanation) -> BTreeMap<u32, Counts<'_>> {
 
 /// From 0 to 1. It goes by proportions, so unrolling changes little.
 fn likeness(a: &Counts<'_>, b: &Counts<'_>) -> f64 {
-    let [a_total, b_total] = [a, b].map(|counts| counts.values().sum::<f64>());
+    let [a_total, b_total] = [a, b].map(|counts| counts.values().sum::<u64>());
     let shared =
         a.iter().filter_map(|(name, count)| Some((count * b_total).min(b.get(name)? * a_total)));
-    shared.sum::<f64>() / (a_total * b_total)
+    shared.sum::<u64>() as f64 / (a_total * b_total) as f64
 }

@@ -1,21 +1,22 @@
 //! Turns the sums of one kernel into its explanation.
 
-use super::cycles::Ledger;
+use super::cycles::{self, Ledger};
 use super::isa::Role;
 use super::pass::KernelSums;
 use super::program::Program;
 use super::rows::Table;
 use super::{
-    Activity, KernelExplanation, MatrixTiming, Pipes, barriers, caveats, findings, loops,
-    occupancy, waits,
+    Activity, Elapsed, KernelExplanation, MatrixTiming, Pipes, barriers, caveats, findings, loops,
+    occupancy, waits, wave,
 };
-use crate::{Dispatch, KernelProfile};
+use crate::{Clocks, Dispatch, KernelProfile};
 
 pub(super) fn kernel(
     dispatch: &Dispatch,
     program: &Program<'_>,
     profile: &KernelProfile,
     sums: KernelSums,
+    clocks: &Clocks,
 ) -> KernelExplanation {
     let mut table = Table::new(program, profile, &sums);
     let first_hits = || profile.rows.first().map_or(0, |(_, cost)| cost.hits);
@@ -23,31 +24,35 @@ pub(super) fn kernel(
     table.loop_numbers = loops::numbers(&table, &sums.nests, waves);
 
     let waits = waits::of(&table, &sums.links.all);
-    let mut ledger = Ledger::of(&table, &waits, |_| true);
+    let charges = cycles::charges(&waits);
+    let mut ledger = Ledger::of(&table, &charges, table.slots.keys().copied());
     // No instruction owns the time after the last one, so it is as exposed as the rest on average.
     ledger.add(Activity::Exit, ledger.total().portion(sums.tail_cycles));
     let (whole, resources) = (ledger.total(), dispatch.resources(profile));
+    let elapsed = Elapsed::of(&sums.launches, clocks, dispatch.profile());
+    let elapsed_cycles = elapsed.as_ref().map(|elapsed| elapsed.cycles);
     let mut kernel = KernelExplanation {
         name: profile.name.clone(),
         findings: Vec::new(),
         caveats: Vec::new(),
+        elapsed,
         waves,
         wave_cycles: whole.cycles,
         cycles_per_wave: sums.whole_waves.spread(),
         fastest_and_slowest_wave: sums.extremes.map(|both| both.map(|(_, name)| name)),
         exposed_cycles: table.known(whole.exposed),
         parts: ledger.parts(table.has_waves),
-        loops: loops::of(&table, &sums.nests, &waits),
+        loops: loops::of(&table, &sums.nests, &charges),
         phases: None,
-        pipes: Pipes::new(&sums.work, sums.simd_cycles, program.gfxip),
+        pipes: Pipes::new(&sums.work, sums.simd_cycles, program.code.gfxip),
         matrix_timing: matrix_timing(&table),
         waits,
         barriers: barriers::of(&table, &sums.barriers),
         resources,
-        occupancy: occupancy::of(dispatch, profile, &resources, &sums.occupancy),
+        occupancy: occupancy::of(dispatch, profile, &resources, &sums.occupancy, elapsed_cycles),
         regions: sums.regions.regions(),
         rows: table.figures(),
-        wave_details: sums.logs.into_iter().map(|log| log.detail(&table)).collect(),
+        wave_details: sums.logs.into_iter().map(|log| wave::detail(log, &table)).collect(),
     };
     kernel.phases =
         kernel.main_loop().and_then(|main| loops::phases(&table, &sums.nests, main, whole.cycles));
@@ -66,9 +71,9 @@ pub(super) fn kernel(
 fn matrix_timing(table: &Table<'_>) -> Option<MatrixTiming> {
     let program = table.program;
     table.rows().find(|(_, role, _)| *role == Role::Matrix && table.has_waves)?;
-    Some(if program.gfxip > 9 {
+    Some(if program.code.gfxip > 9 {
         MatrixTiming::Traced
-    } else if program.calibrated.iter().any(|row| table.slots.contains_key(row)) {
+    } else if table.slots.keys().any(|row| program.calibrated.binary_search(row).is_ok()) {
         MatrixTiming::LeastGap
     } else {
         MatrixTiming::Table

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::isa::Role;
 use super::pass::BarrierSums;
 use super::rows::{Slot, Table};
-use super::{Blame, Site, WaveName, ratio};
+use super::{Blame, LateArrival, Site, ratio};
 
 const CULPRITS: usize = 8;
 
@@ -40,18 +40,6 @@ pub struct Barrier {
     pub mean_late_start_cycles: Option<f64>,
     /// All that it lost against the first wave, in those ways together.
     pub mean_late_cycles: Option<f64>,
-}
-
-/// A wave that came last to a barrier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct LateArrival {
-    /// The wave.
-    pub wave: WaveName,
-    /// When it came, on the clock of its engine.
-    pub time: i64,
-    /// How long after the first wave.
-    pub late_cycles: u64,
 }
 
 pub(super) fn of(table: &Table<'_>, sums: &BTreeMap<usize, BarrierSums>) -> Vec<Barrier> {

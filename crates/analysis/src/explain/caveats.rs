@@ -77,8 +77,8 @@ pub(super) fn of(
         add(
             CaveatKind::TotalsOnly,
             "Totals cannot tell exposed from hidden cycles, what a wait waited for, who came last \
-             to a barrier, trip counts, the use of pipes or the occupancy reached. Findings that \
-             need those are not looked for.",
+             to a barrier, trip counts, the use of pipes or, without occupancy.json, the elapsed \
+             time and the occupancy reached. Findings that need those are not looked for.",
         );
     }
     if kernel.rows.is_empty() {

@@ -88,16 +88,16 @@ pub struct Part {
 pub(super) struct Ledger(BTreeMap<Activity, Time>);
 
 impl Ledger {
-    /// The slots of a kernel that `wanted` picks.
-    pub(super) fn of(table: &Table<'_>, waits: &[Wait], wanted: impl Fn(usize) -> bool) -> Ledger {
+    /// Those of `slots` that the kernel hit.
+    pub(super) fn of(
+        table: &Table<'_>,
+        charges: &Charges<'_>,
+        slots: impl Iterator<Item = usize>,
+    ) -> Ledger {
         let mut ledger = Ledger::default();
-        let waits = by_row(waits);
-        for (index, slot) in table.slots.iter().filter(|(index, _)| wanted(**index)) {
-            ledger.add_slot(
-                &table.program.ops[*index],
-                slot,
-                waits.get(index).copied().into_iter().flatten(),
-            );
+        for (index, slot) in slots.filter_map(|index| Some((index, table.slots.get(&index)?))) {
+            let charged = charges.get(&index).copied().into_iter().flatten();
+            ledger.add_slot(&table.program.ops[index], slot, charged);
         }
         ledger
     }
@@ -107,16 +107,11 @@ impl Ledger {
         table: &'a Table<'_>,
         waits: &'a [Wait],
     ) -> impl Iterator<Item = (usize, Ledger)> {
-        let waits = by_row(waits);
-        table.slots.iter().map(move |(index, slot)| {
-            let mut ledger = Ledger::default();
-            ledger.add_slot(
-                &table.program.ops[*index],
-                slot,
-                waits.get(index).copied().into_iter().flatten(),
-            );
-            (*index, ledger)
-        })
+        let charges = charges(waits);
+        table
+            .slots
+            .keys()
+            .map(move |slot| (*slot, Ledger::of(table, &charges, [*slot].into_iter())))
     }
 
     /// `charged` are the parts of a wait that went to each counter.
@@ -176,6 +171,9 @@ impl Ledger {
     }
 }
 
-fn by_row(waits: &[Wait]) -> BTreeMap<usize, &BTreeMap<Counter, u64>> {
+/// By the row of a wait, its cycles for each counter.
+pub(super) type Charges<'a> = BTreeMap<usize, &'a BTreeMap<Counter, u64>>;
+
+pub(super) fn charges(waits: &[Wait]) -> Charges<'_> {
     waits.iter().map(|wait| (wait.site.row.index(), &wait.cycles_by_counter)).collect()
 }

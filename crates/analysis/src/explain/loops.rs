@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cycles::Ledger;
+use super::cycles::{Charges, Ledger};
 use super::isa::Role;
-use super::pass::NestSums;
+use super::pass::{NestSums, Nests};
 use super::rows::Table;
-use super::{Part, Pipes, Site, Spread, Wait, ratio};
+use super::{Part, Pipes, Site, Spread, ratio};
 use crate::Frame;
 
 /// A loop of the control flow.
@@ -67,25 +67,33 @@ pub struct Phases {
 }
 
 /// Numbers the loops of the program that the kernel repeated.
-pub(super) fn numbers(table: &Table<'_>, sums: &[NestSums], waves: u64) -> Vec<Option<u32>> {
-    let (flow, heads) = (&table.program.flow, &table.program.heads);
+pub(super) fn numbers(table: &Table<'_>, sums: &Nests, waves: u64) -> BTreeMap<usize, u32> {
+    let (flow, heads) = (&table.program.code.flow, &table.program.heads);
     let hits = |nest: usize| heads[nest].map_or(0, |row| table.slot(row).hits);
-    let repeats = |nest: &usize| match sums.get(*nest) {
-        Some(sums) => heads[*nest].is_some() && sums.iterations.count > sums.trips.count,
+    let repeats = |nest: &usize| match sums.get(nest) {
+        Some(sums) => sums.iterations.count > sums.trips.count,
         None => hits(*nest) > flow.nests[*nest].parent.map_or(waves, hits),
     };
-    let mut repeated: Vec<_> = (0..flow.nests.len()).filter(repeats).collect();
-    repeated.sort_by_key(|nest| flow.nests[*nest].rows[0]);
-    let mut numbers = vec![None; flow.nests.len()];
-    repeated.into_iter().zip(1..).for_each(|(nest, number)| numbers[nest] = Some(number));
-    numbers
+    let ran = table
+        .rows()
+        .filter_map(|(row, ..)| flow.nest_of[row].filter(|nest| heads[*nest] == Some(row)));
+    let mut repeated: Vec<_> = ran.filter(repeats).collect();
+    repeated.sort_by_key(|nest| (flow.nests[*nest].rows[0], *nest));
+    repeated.into_iter().zip(1..).collect()
 }
 
-pub(super) fn of(table: &Table<'_>, sums: &[NestSums], waits: &[Wait]) -> Vec<Loop> {
-    let numbered = table.loop_numbers.iter().enumerate();
-    let mut loops: Vec<_> = numbered
-        .filter_map(|(nest, number)| describe(table, nest, (*number)?, sums, waits))
-        .collect();
+pub(super) fn of(table: &Table<'_>, sums: &Nests, charges: &Charges<'_>) -> Vec<Loop> {
+    // An inner loop that never repeated is no loop of this kernel, so its time is its parent's own.
+    let mut plain_cycles = BTreeMap::<_, u64>::new();
+    for (nest, sums) in sums.iter().filter(|(nest, _)| table.loop_number(**nest).is_none()) {
+        let parent = table.program.code.flow.nests[*nest].parent;
+        *plain_cycles.entry(parent).or_default() += sums.iterations.sum;
+    }
+    let described = table.loop_numbers.keys().filter_map(|nest| {
+        let plain_cycles = plain_cycles.get(&Some(*nest)).copied().unwrap_or(0);
+        describe(table, *nest, sums.get(nest), plain_cycles, charges)
+    });
+    let mut loops: Vec<_> = described.collect();
     loops.sort_by_key(|each| each.number);
     let mut inner_cycles = BTreeMap::<_, u64>::new();
     loops.iter().for_each(|each| *inner_cycles.entry(each.parent).or_default() += each.cycles);
@@ -102,29 +110,23 @@ pub(super) fn of(table: &Table<'_>, sums: &[NestSums], waits: &[Wait]) -> Vec<Lo
 fn describe(
     table: &Table<'_>,
     nest: usize,
-    number: u32,
-    all: &[NestSums],
-    waits: &[Wait],
+    sums: Option<&NestSums>,
+    plain_cycles: u64,
+    charges: &Charges<'_>,
 ) -> Option<Loop> {
-    let (program, sums) = (table.program, all.get(nest));
-    let (flow, code) = (&program.flow, program.listing.rows());
+    let program = table.program;
+    let (flow, code) = (&program.code.flow, program.code.listing.rows());
     let (rows, head) = (&flow.nests[nest].rows, program.heads[nest]?);
     let ran = || rows.iter().copied().filter(|row| table.slots.contains_key(row));
-    let ledger = Ledger::of(table, waits, |slot| rows.binary_search(&slot).is_ok());
+    let ledger = Ledger::of(table, charges, ran());
     let (iterations, cycles) = sums
         .map_or((table.slot(head).hits, ledger.total().cycles), |sums| {
             (sums.iterations.count, sums.iterations.sum)
         });
-    // An inner loop that never repeated is no loop of this kernel, so its time is this one's own.
-    let is_plain = |inner: &usize| {
-        flow.nests[*inner].parent == Some(nest) && table.loop_numbers[*inner].is_none()
-    };
-    let plain_cycles: u64 =
-        (0..all.len()).filter(is_plain).map(|inner| all[inner].iterations.sum).sum();
     let inner_cycles = sums.map_or(0, |sums| sums.inner_cycles.saturating_sub(plain_cycles));
     Some(Loop {
-        number,
-        parent: flow.outwards(Some(nest)).skip(1).find_map(|outer| table.loop_numbers[outer]),
+        number: table.loop_number(nest)?,
+        parent: flow.outwards(Some(nest)).skip(1).find_map(|outer| table.loop_number(outer)),
         is_main: false,
         head: table.site(head),
         addresses: [rows.first()?, rows.last()?].map(|row| code[*row].pc.address),
@@ -140,12 +142,12 @@ fn describe(
         cycles,
         own_cycles: cycles.saturating_sub(inner_cycles),
         parts: ledger.parts(table.has_waves),
-        pipes: sums.and_then(|sums| Pipes::new(&sums.work, sums.simd_cycles, program.gfxip)),
+        pipes: sums.and_then(|sums| Pipes::new(&sums.work, sums.simd_cycles, program.code.gfxip)),
     })
 }
 
 fn closing_line(table: &Table<'_>, nest: usize) -> Option<Frame> {
-    let (flow, code) = (&table.program.flow, table.program.listing.rows());
+    let (flow, code) = (&table.program.code.flow, table.program.code.listing.rows());
     let branches =
         flow.nests[nest].rows.iter().rev().filter(|row| flow.successors[**row][1].is_some());
     branches
@@ -155,11 +157,11 @@ fn closing_line(table: &Table<'_>, nest: usize) -> Option<Frame> {
 
 pub(super) fn phases(
     table: &Table<'_>,
-    sums: &[NestSums],
+    sums: &Nests,
     main: &Loop,
     wave_cycles: u64,
 ) -> Option<Phases> {
-    let nest = table.loop_numbers.iter().position(|number| *number == Some(main.number))?;
+    let (nest, _) = table.loop_numbers.iter().find(|(_, number)| **number == main.number)?;
     let NestSums { before_cycles, after_cycles, .. } = *sums.get(nest)?;
     Some(Phases {
         prologue_cycles: before_cycles,

@@ -13,17 +13,24 @@
 //! # Ok::<(), wavelens_analysis::Error>(())
 //! ```
 //!
-//! `program` reduces the listing to a table, `pass` folds the waves over it, and `assemble` turns
-//! the sums into the types of this module, all of which serialise. Shares run from 0 to 1. Cycles
-//! are summed over waves unless their name says otherwise.
+//! `code` reads the listing, `program` adds what the trace tells of it, `pass` folds the waves over
+//! that, and `assemble` turns the sums into the types of this module, all of which serialise. Shares
+//! run from 0 to 1. Cycles are summed over waves unless their name says otherwise.
 
+#[doc(hidden)]
+pub mod account;
 mod assemble;
 mod barriers;
 mod caveats;
+mod code;
 mod control_flow;
 mod cycles;
+mod elapsed;
+mod events;
+mod exposed;
 mod findings;
 mod isa;
+mod kernel_index;
 #[cfg(test)]
 pub(crate) mod lab;
 mod loops;
@@ -34,8 +41,10 @@ mod pipes;
 mod program;
 mod rows;
 mod spread;
+mod step;
 #[doc(hidden)]
 pub mod timeline;
+mod turn;
 mod waits;
 mod wave;
 
@@ -43,9 +52,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use barriers::{Barrier, LateArrival};
+pub use barriers::Barrier;
 pub use caveats::{Caveat, CaveatKind};
 pub use cycles::{Activity, Part};
+pub use elapsed::{Doubt, Elapsed, EngineSpan};
+pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
 pub use findings::{Finding, Suspicion};
 pub use isa::{AccessKind, Counter};
 pub use loops::{Loop, Phases};
@@ -55,7 +66,7 @@ pub use pipes::{MatrixTiming, Pipes};
 pub use rows::{Blame, RowFigures, Site};
 pub use spread::Spread;
 pub use waits::{Wait, WaitedFor};
-pub use wave::{BarrierStay, LoopVisit, WaitLink, WaveDetail, WaveName};
+pub use wave::WaveDetail;
 
 pub(crate) use isa::operands;
 
@@ -110,6 +121,8 @@ pub struct KernelExplanation {
     pub findings: Vec<Finding>,
     /// Why to be careful with the figures.
     pub caveats: Vec<Caveat>,
+    /// How long it ran. It needs the starts and ends of waves, which a stats file alone lacks.
+    pub elapsed: Option<Elapsed>,
     /// Its traced waves. From totals, the executions of its first instruction.
     pub waves: u64,
     /// The lives of those waves, added up.
@@ -154,7 +167,7 @@ impl KernelExplanation {
 
     /// The loop with this [`Loop::number`].
     pub fn numbered_loop(&self, number: u32) -> Option<&Loop> {
-        self.loops.iter().find(|each| each.number == number)
+        Some(&self.loops[self.loops.binary_search_by_key(&number, |each| each.number).ok()?])
     }
 
     /// Whether a place that lies directly in the loop `inner` lies in the loop `outer`.
@@ -178,9 +191,9 @@ impl Dispatch {
     /// Analyses its kernels, in one more pass over the waves than the [`profile`](Self::profile).
     pub fn explain(&self, options: &Options) -> Explanation {
         let program = program::Program::new(self);
-        let sums = pass::run(self, &program, options);
+        let (sums, clocks) = pass::run(self, &program, options);
         let kernels = self.profile().kernels.iter().zip(sums);
-        let explain = |(kernel, sums)| assemble::kernel(self, &program, kernel, sums);
+        let explain = |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks);
         Explanation { kernels: kernels.map(explain).collect() }
     }
 }

@@ -128,8 +128,8 @@ pub(super) struct Table<'a> {
     pub program: &'a Program<'a>,
     /// The slots that were hit.
     pub slots: BTreeMap<usize, Slot>,
-    /// For each loop of the program, its number if the kernel repeated it.
-    pub loop_numbers: Vec<Option<u32>>,
+    /// The number of each loop of the program that the kernel repeated.
+    pub loop_numbers: BTreeMap<usize, u32>,
     /// False for totals, which do not tell what ran at the same time.
     pub has_waves: bool,
 }
@@ -143,14 +143,17 @@ impl<'a> Table<'a> {
         let has_waves = !sums.slots.is_empty();
         let of_row = |(row, cost): &(RowId, Cost)| {
             let totals = SlotSums { hits: cost.hits, cycles: windows(cost), ..SlotSums::NEW };
-            (row.index(), Slot::new(sums.slots.get(row.index()).unwrap_or(&totals), windows(cost)))
+            let otherwise = if has_waves { &SlotSums::NEW } else { &totals };
+            (
+                row.index(),
+                Slot::new(sums.slots.get(&row.index()).unwrap_or(otherwise), windows(cost)),
+            )
         };
-        let unmatched = sums.slots.iter().enumerate().skip(program.listing.rows().len());
-        let unmatched = unmatched.filter(|(_, sums)| sums.hits > 0);
-        let unmatched = unmatched.map(|(slot, sums)| (slot, Slot::new(sums, sums.cycles)));
+        let unmatched = sums.slots.range(program.unmatched_slots());
+        let unmatched = unmatched.map(|(slot, sums)| (*slot, Slot::new(sums, sums.cycles)));
         let slots = kernel.rows.iter().map(of_row).chain(unmatched).collect();
-        let mut table = Table { program, slots, loop_numbers: Vec::new(), has_waves };
-        if has_waves && program.barrier_wait_follows() {
+        let mut table = Table { program, slots, loop_numbers: BTreeMap::new(), has_waves };
+        if has_waves && program.code.barrier_wait_follows() {
             table.expose_barriers(kernel);
         }
         table
@@ -175,21 +178,25 @@ impl<'a> Table<'a> {
 
     /// The rows that were hit, with their roles.
     pub(super) fn rows(&self) -> impl Iterator<Item = (usize, Role, &Slot)> {
-        let rows = self.slots.range(..self.program.listing.rows().len());
+        let rows = self.slots.range(..self.program.code.listing.rows().len());
         rows.map(|(row, slot)| (*row, self.program.ops[*row].role, slot))
     }
 
     pub(super) fn text(&self, row: usize) -> &'a str {
-        &self.program.listing.rows()[row].text
+        &self.program.code.listing.rows()[row].text
+    }
+
+    pub(super) fn loop_number(&self, nest: usize) -> Option<u32> {
+        self.loop_numbers.get(&nest).copied()
     }
 
     pub(super) fn loop_of(&self, row: usize) -> Option<u32> {
-        let flow = &self.program.flow;
-        flow.outwards(*flow.nest_of.get(row)?).find_map(|nest| self.loop_numbers[nest])
+        let flow = &self.program.code.flow;
+        flow.outwards(*flow.nest_of.get(row)?).find_map(|nest| self.loop_number(nest))
     }
 
     pub(super) fn site(&self, row: usize) -> Site {
-        let code = &self.program.listing.rows()[row];
+        let code = &self.program.code.listing.rows()[row];
         Site {
             row: RowId::new(row),
             code_object: code.pc.code_object,
@@ -206,7 +213,7 @@ impl<'a> Table<'a> {
         costs: impl Iterator<Item = (usize, u64)>,
         count: usize,
     ) -> Vec<Blame> {
-        let rows = self.program.listing.rows().len();
+        let rows = self.program.code.listing.rows().len();
         let mut costs: Vec<_> = costs.filter(|(row, cycles)| *row < rows && *cycles > 0).collect();
         costs.sort_by_key(|(_, cycles)| Reverse(*cycles));
         let blame = |(row, cycles)| Blame { site: self.site(row), cycles };

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use wavelens_decode::Category;
 
 use super::{Cost, KernelProfile};
-use crate::explain::RowFigures;
 use crate::{Listing, RowId};
 
 /// What to add costs up by.
@@ -23,6 +22,23 @@ pub enum Grouping {
     Category,
     /// The whole kernel.
     Kernel,
+}
+
+impl Grouping {
+    /// What a row's own cost counts towards, where that follows from the row.
+    pub(crate) fn subject_of(
+        self,
+        kernel: &KernelProfile,
+        listing: &Listing,
+        row: RowId,
+    ) -> Option<Subject> {
+        match self {
+            Grouping::Instruction => Some(Subject::Instruction(row)),
+            Grouping::Line => lines(listing, row).into_iter().next(),
+            Grouping::Function => functions(kernel, listing, row).into_iter().next(),
+            Grouping::Category | Grouping::Kernel => None,
+        }
+    }
 }
 
 /// What to rank by, largest first.
@@ -161,31 +177,6 @@ impl Breakdown {
             left_out_cost: others.map(|(_, cost)| *cost).sum(),
             entries: shown.map(entry).collect(),
         }
-    }
-
-    /// Adds the exposed cycles of instructions, lines or functions, from the rows of the kernel's
-    /// explanation. Totals have none.
-    pub fn with_exposed(
-        mut self,
-        kernel: &KernelProfile,
-        listing: &Listing,
-        rows: &[RowFigures],
-    ) -> Breakdown {
-        let mut exposed = BTreeMap::<_, u64>::new();
-        for RowFigures { site, exposed_cycles, .. } in rows {
-            let subject = match self.grouping {
-                Grouping::Instruction => Subject::Instruction(site.row),
-                Grouping::Line => lines(listing, site.row).swap_remove(0),
-                Grouping::Function => functions(kernel, listing, site.row).swap_remove(0),
-                Grouping::Category | Grouping::Kernel => return self,
-            };
-            let Some(cycles) = exposed_cycles else { return self };
-            *exposed.entry(subject).or_default() += cycles;
-        }
-        for entry in self.entries.iter_mut().filter(|_| !rows.is_empty()) {
-            entry.exposed = Some(exposed.get(&entry.subject).copied().unwrap_or(0));
-        }
-        self
     }
 
     /// Ranks the entries and keeps the first `count`. Equal ones keep their order.

@@ -6,6 +6,7 @@ use std::mem;
 use serde_json::{Value, json};
 use wavelens_analysis::decode::Record;
 use wavelens_analysis::explain::RegionSpan;
+use wavelens_analysis::explain::account::{Account, Reader};
 use wavelens_analysis::explain::timeline::{CurveRecorder, Timeline};
 use wavelens_analysis::{ClockReadings, Fold, ListedWave};
 
@@ -24,6 +25,7 @@ pub(super) struct Plan<'a> {
 
 pub(super) struct Encoder<'a> {
     plan: &'a Plan<'a>,
+    reader: Reader<'a>,
     /// How the names of its chunks start.
     prefix: String,
     next_id: u64,
@@ -46,7 +48,15 @@ pub(super) struct Encoded {
 impl<'a> Encoder<'a> {
     pub(super) fn new(plan: &'a Plan<'a>, prefix: String, first_id: u64, room: u64) -> Self {
         let (chunk, encoded) = Default::default();
-        Encoder { plan, prefix, next_id: first_id, room, chunk, encoded }
+        Encoder {
+            plan,
+            reader: plan.timeline.accounts().reader(),
+            prefix,
+            next_id: first_id,
+            room,
+            chunk,
+            encoded,
+        }
     }
 
     pub(super) fn finish(mut self) -> Encoded {
@@ -66,7 +76,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Returns the name of the chunk that took the wave's instructions.
-    fn keep(&mut self, wave: &ListedWave<'_>) -> Option<String> {
+    fn keep(&mut self, wave: &ListedWave<'_>, account: &Account) -> Option<String> {
         if wave.instructions.is_empty() {
             return None;
         }
@@ -79,7 +89,7 @@ impl<'a> Encoder<'a> {
             self.close_chunk();
         }
         encode_instructions(&mut self.chunk, self.plan.timeline, wave);
-        encode_waits(&mut self.chunk, self.plan.timeline, wave);
+        encode_waits(&mut self.chunk, account);
         Some(self.chunk_name())
     }
 }
@@ -88,7 +98,8 @@ impl Fold for Encoder<'_> {
     fn wave(&mut self, wave: &ListedWave<'_>) {
         let Plan { timeline, block_instructions, regions } = self.plan;
         self.encoded.clock.record(Record::Wave(wave));
-        for block in timeline.blocks(wave, *block_instructions) {
+        let account = self.reader.read(wave);
+        for block in timeline.blocks(wave, &account, *block_instructions) {
             let values = [block.cycles].into_iter().chain(block.by_kind).chain(block.by_pipe);
             values.for_each(|value| self.encoded.overview.unsigned(value));
         }
@@ -96,9 +107,9 @@ impl Fold for Encoder<'_> {
             let end = span.end.unwrap_or(wave.end.max(span.begin));
             json!({"name": span.name, "begin": span.begin, "end": end, "depth": span.depth})
         });
-        let chunk = self.keep(wave);
+        let chunk = self.keep(wave, &account);
         self.encoded.waves.push(json!({
-            "kernel": timeline.kernel(wave),
+            "kernel": timeline.accounts().kernel(wave),
             "cu": wave.place.cu,
             "simd": wave.place.simd,
             "slot": wave.place.slot,
@@ -136,11 +147,10 @@ fn encode_instructions(out: &mut Numbers, timeline: &Timeline<'_>, wave: &Listed
 }
 
 /// A count, then pairs: how far a wait lies beyond the previous one, and its operation before it.
-fn encode_waits(out: &mut Numbers, timeline: &Timeline<'_>, wave: &ListedWave<'_>) {
-    let waits = timeline.waits(wave);
+fn encode_waits(out: &mut Numbers, Account { waits, .. }: &Account) {
     out.unsigned(waits.iter().map(|wait| wait.charged.len() as u64).sum());
     let mut previous = 0;
-    for wait in &waits {
+    for wait in waits {
         for operation in &wait.charged {
             out.unsigned((wait.instruction - mem::replace(&mut previous, wait.instruction)).into());
             out.unsigned((wait.instruction - operation).into());

@@ -51,7 +51,7 @@ fn cycles_until_read(facts: &Facts<'_>, wait: usize, load: &str) -> Option<f64> 
         })
     };
     for _ in 0..LONGEST_SEARCH_ROWS {
-        row = match table.program.flow.successors[row] {
+        row = match table.program.code.flow.successors[row] {
             [Some(next), None] | [None, Some(next)] => next,
             [_, Some(back)] if back <= wait && table.loop_of(row).is_some() => back,
             _ => return None,

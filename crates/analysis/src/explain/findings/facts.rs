@@ -142,7 +142,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn cache_misses(&self, cause: &'static str) -> Option<Suspicion> {
-        let is_gfx9 = self.table.program.gfxip == 9;
+        let is_gfx9 = self.table.program.code.gfxip == 9;
         let counters: &[_] =
             if is_gfx9 { &["TCC_HIT", "TCC_MISS"] } else { &["GL2C_HIT", "GL2C_MISS"] };
         Some(Suspicion { cause, counters })

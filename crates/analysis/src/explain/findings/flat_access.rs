@@ -7,7 +7,7 @@ const LEAST_SHARE: f64 = 0.02;
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let is_hot_flat = |row| facts.table.text(row).starts_with("flat_") && facts.is_in_hot_loop(row);
     let costs = facts.at_least(LEAST_SHARE, facts.cost_of_accesses(is_hot_flat))?;
-    let forced = if facts.table.program.gfxip == 9 { ", and force waits for 0" } else { "" };
+    let forced = if facts.table.program.code.gfxip == 9 { ", and force waits for 0" } else { "" };
     let words = Words {
         rule: "flat_access",
         title: "flat_ accesses in a hot loop",

@@ -11,7 +11,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     // What an `s_nop` takes beyond its count is a jump, a sleep or a barrier before it.
     let padding = table.rows().filter(|(_, role, _)| *role == Role::Nop).map(|(row, _, slot)| {
         let count = words(table.text(row)).next().and_then(number).map_or(0, |count| count as u16);
-        let asked = (u64::from(count) + 1) * table.program.beat_cycles();
+        let asked = (u64::from(count) + 1) * table.program.code.beat_cycles();
         (row, slot.own().portion(slot.own().cycles.min(asked.saturating_mul(slot.hits))))
     });
     let costs = facts.at_least(LEAST_EXPOSED_SHARE, padding)?;

@@ -33,7 +33,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                  in registers, and spread the accesses between other work."
                 .into(),
     };
-    let counters: &[_] = if facts.table.program.gfxip == 9 {
+    let counters: &[_] = if facts.table.program.code.gfxip == 9 {
         &["SQ_LDS_BANK_CONFLICT"]
     } else {
         &["SQC_LDS_BANK_CONFLICT"]

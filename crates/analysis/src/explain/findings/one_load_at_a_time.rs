@@ -1,5 +1,7 @@
 //! A hot loop has a single load in flight whenever it waits.
 
+use std::collections::BTreeSet;
+
 use super::facts::has_little_cover;
 use super::{Facts, Finding, Words};
 use crate::explain::{AccessKind, Wait};
@@ -16,16 +18,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     };
     // The last of a row of waits, for 2, 1 and 0, also retires one load. But that one was issued
     // before the previous wait, among the others.
+    let for_loads = facts.charges().filter(|(_, each, _)| each.kind == AccessKind::Load);
+    let for_loads: BTreeSet<_> = for_loads.map(|(wait, ..)| wait.site.row.index()).collect();
     let follows_its_load = |wait: &Wait, load: usize| {
         let between = load..wait.site.row.index();
-        let is_for_loads =
-            |other: &Wait| other.operations.iter().any(|each| each.kind == AccessKind::Load);
-        !between.is_empty()
-            && !facts
-                .kernel
-                .waits
-                .iter()
-                .any(|other| between.contains(&other.site.row.index()) && is_for_loads(other))
+        !between.is_empty() && for_loads.range(between).next().is_none()
     };
     let lone = facts.charges().filter(|(wait, load, time)| {
         time.cycles > 0

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use wavelens_decode::{EventKind, Occupancy, Place, Record, ShaderData};
 
 use super::funcmap::{Clock, Funcmap};
-use super::{RegionKind, RegionSpan};
+use super::{RegionKind, RegionSpan, RegionSums};
 use crate::Dispatch;
-use crate::explain::pass::{KernelIndex, KernelSums};
+use crate::explain::kernel_index::KernelIndex;
 
 /// What is kept until the engine ends: a marker's time can depend on any other marker.
 #[derive(Debug, Default)]
@@ -60,13 +60,15 @@ impl Words {
         }
     }
 
+    /// Adds to the sums of each kernel, and gives `keep` the place, start and regions of each wave.
     pub(in crate::explain) fn decode(
         mut self,
         dispatch: &Dispatch,
         index: &KernelIndex<'_>,
-        kernels: &mut [KernelSums],
+        kernels: &mut [&mut RegionSums],
+        mut keep: impl FnMut(Place, i64, Vec<RegionSpan>),
     ) {
-        kernels.iter_mut().for_each(|sums| sums.regions.outgrew_memory |= self.outgrew_memory);
+        kernels.iter_mut().for_each(|sums| sums.outgrew_memory |= self.outgrew_memory);
         self.losses.sort_unstable();
         let writers = self.writers(index);
         let mut maps = BTreeMap::new();
@@ -80,30 +82,20 @@ impl Words {
             let markers = map_of(writer).into_iter().flat_map(|map| markers(writer.words, map));
             markers.for_each(|marker| _ = delays.correct(writer.start.place, &marker));
         }
-        let mut logs = BTreeMap::new();
-        for sums in kernels.iter() {
-            logs.extend(
-                sums.logs.iter().zip(0..).map(|(log, at)| ((log.name.place(), log.begin), at)),
-            );
-        }
         for writer in &writers {
             let (sums, place) = (&mut kernels[writer.kernel], writer.start.place);
             let spans = match map_of(writer) {
                 Some(map) => {
                     let timed = markers(writer.words, map)
                         .map(|marker| Marker { time: delays.correct(place, &marker), ..marker });
-                    scopes(timed, map, &mut sums.regions.stray_closes)
+                    scopes(timed, map, &mut sums.stray_closes)
                 }
                 None => stretches(writer),
             };
             let last_word = writer.words.last().map(|word| word.time);
             let life = writer.end.max(last_word).map_or(0, |end| end.abs_diff(writer.start.time));
-            sums.regions.add_wave(&spans, life);
-            let log =
-                logs.get(&(place, writer.start.time)).and_then(|at: &usize| sums.logs.get_mut(*at));
-            if let Some(log) = log {
-                log.regions = spans;
-            }
+            sums.add_wave(&spans, life);
+            keep(place, writer.start.time, spans);
         }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wavelens_decode::Occupancy;
 
-use crate::explain::pass::KernelIndex;
+use crate::explain::kernel_index::KernelIndex;
 
 /// The occupancy that a trace shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -62,7 +62,6 @@ struct Unit {
     simds: [Level; 4],
     /// For each SIMD, a bit for each slot that holds a wave.
     taken_slots: [u64; 4],
-    first_start: Option<i64>,
     starts: u64,
     has_seen_an_end: bool,
     was_refilled: bool,
@@ -81,7 +80,6 @@ pub(in crate::explain) struct EngineOccupancy {
     unit_cycles: f64,
     simd_cycles: f64,
     wave_cycles: f64,
-    elapsed_cycles: u64,
     was_refilled: bool,
 }
 
@@ -98,7 +96,6 @@ impl Residents {
                 unit.simds[simd].change(change);
             }
             if change.start {
-                unit.first_start.get_or_insert(change.time);
                 unit.starts += 1;
                 unit.was_refilled |= unit.has_seen_an_end;
             } else {
@@ -110,8 +107,6 @@ impl Residents {
     pub(in crate::explain) fn of_kernel(&self, kernel: usize) -> EngineOccupancy {
         let units = || (0..=u8::MAX).filter_map(|cu| self.0.get(&(kernel, cu)));
         let simds = || units().flat_map(|unit| &unit.simds);
-        let first = units().filter_map(|unit| unit.first_start).min();
-        let last = units().map(|unit| unit.all.since).max();
         EngineOccupancy {
             units: units().count() as u64,
             waves: units().map(|unit| unit.starts).sum(),
@@ -119,17 +114,19 @@ impl Residents {
             unit_cycles: units().map(|unit| unit.all.occupied_cycles).sum(),
             simd_cycles: simds().map(|simd| simd.occupied_cycles).sum(),
             wave_cycles: simds().map(|simd| simd.wave_cycles).sum(),
-            elapsed_cycles: first.zip(last).map_or(0, |(first, last)| last.abs_diff(first)),
             was_refilled: units().any(|unit| unit.was_refilled),
         }
     }
 }
 
 impl Achieved {
-    pub(super) fn of(engines: &[EngineOccupancy], launches: u64) -> Option<Achieved> {
+    pub(super) fn of(
+        engines: &[EngineOccupancy],
+        elapsed_cycles: u64,
+        launches: u64,
+    ) -> Option<Achieved> {
         let used = || engines.iter().filter(|engine| engine.waves > 0);
         let sum = |figure: fn(&EngineOccupancy) -> f64| used().map(figure).sum::<f64>();
-        let elapsed_cycles = used().map(|engine| engine.elapsed_cycles).max()?;
         let compute_units: u64 = used().map(|engine| engine.units).sum();
         let engines_without_waves = (engines.len() - used().count()) as u64;
         let unseen_units = engines_without_waves * used().map(|engine| engine.units).min()?;

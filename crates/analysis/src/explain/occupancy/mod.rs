@@ -28,9 +28,11 @@ pub(super) fn of(
     kernel: &KernelProfile,
     resources: &Resources,
     engines: &[EngineOccupancy],
+    elapsed_cycles: Option<u64>,
 ) -> Occupancy {
     let launches = dispatch.profile().engines.iter().map(|engine| engine.counts.launches).max();
-    let achieved = Achieved::of(engines, launches.unwrap_or(0));
+    let achieved =
+        elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0)));
     let mut resources = *resources;
     let code =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));

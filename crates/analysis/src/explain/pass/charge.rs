@@ -9,6 +9,8 @@ use crate::explain::{AccessKind, Counter, WaitLink};
 
 /// A wait that is no longer than this did not block.
 const UNBLOCKED_CYCLES: u32 = 4;
+/// Bounds what each kernel keeps, however far into the listing its rows lie.
+const REMEMBERED_ROWS: usize = 4096;
 
 /// The wait's row, the operation's row, and the counter between them.
 pub(in crate::explain) type LinkKey = (u32, u32, Counter);
@@ -31,14 +33,15 @@ pub(in crate::explain) struct LinkSums {
 pub(in crate::explain) struct Links {
     pub all: Vec<(LinkKey, LinkSums)>,
     index: FxHashMap<LinkKey, u32>,
-    /// For each operation's row, the link that it had last: nearly always the next one too.
+    /// By the low bits of an operation's row, the link that it had last: nearly always the next too.
     latest: Vec<u32>,
 }
 
 impl Links {
     #[inline]
     fn place(&mut self, key: LinkKey) -> usize {
-        let latest = self.latest.get(key.1 as usize).map(|latest| *latest as usize);
+        let latest =
+            self.latest.get(key.1 as usize % REMEMBERED_ROWS).map(|latest| *latest as usize);
         latest
             .filter(|latest| self.all.get(*latest).is_some_and(|link| link.0 == key))
             .unwrap_or_else(|| self.look_up(key))
@@ -51,8 +54,9 @@ impl Links {
             self.all.push((key, LinkSums::default()));
             self.all.len() as u32 - 1
         });
-        self.latest.resize(self.latest.len().max(key.1 as usize + 1), 0);
-        self.latest[key.1 as usize] = place;
+        let low_bits = key.1 as usize % REMEMBERED_ROWS;
+        self.latest.resize(self.latest.len().max(low_bits + 1), 0);
+        self.latest[low_bits] = place;
         place as usize
     }
 

@@ -1,8 +1,10 @@
 //! The cycles of each instruction in which its SIMD did other work.
 
+use super::add_each;
 use super::busy::{Busy, Word, union};
-use super::step::{HeldWave, Step};
-use super::sums::{SlotSums, add_each};
+use super::held::HeldWave;
+use super::slots::SlotSums;
+use crate::explain::step::Step;
 
 const ON: u64 = u64::MAX;
 

@@ -4,11 +4,10 @@
 //! barriers, are all inside the barrier at some moment, and leave it together.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use super::step::HeldWave;
-use super::sums::{KernelSums, add_each};
-use crate::explain::LateArrival;
+use super::add_each;
+use super::held::{Arrival, HeldWave};
+use crate::explain::{LateArrival, step, turn};
 
 /// The waves of a workgroup leave a barrier within this many cycles of each other.
 const RELEASE_SKEW_CYCLES: i64 = 64;
@@ -17,19 +16,6 @@ const OWN_WAIT_CYCLES: i64 = 128;
 /// On each engine, paths are compared at a barrier's first meetings, and then at one in so many.
 const FIRST_COMPARED: u64 = 512;
 const LATER_COMPARED_EVERY: u64 = 61;
-
-/// One wave's stay at one barrier.
-#[derive(Clone, Debug)]
-pub(super) struct Arrival {
-    pub row: usize,
-    /// How many barriers the wave had passed.
-    pub ordinal: u32,
-    pub arrived: i64,
-    pub released: i64,
-    /// The wave's steps since the previous barrier or its start, and when they began.
-    pub path: Range<usize>,
-    pub path_began: i64,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::explain) struct BarrierSums {
@@ -78,7 +64,12 @@ struct Member {
 }
 
 /// Accounts for the barriers that released before `horizon`, all of whose waves are in `held`.
-pub(super) fn resolve(held: &mut [HeldWave], horizon: i64, kernels: &mut [KernelSums]) {
+/// `kernels` has the sums of each kernel, by row.
+pub(super) fn resolve(
+    held: &mut [HeldWave],
+    horizon: i64,
+    kernels: &mut [BTreeMap<usize, BarrierSums>],
+) {
     let (mut due, reach) = (Vec::new(), horizon.saturating_add(RELEASE_SKEW_CYCLES));
     for (index, wave) in held.iter_mut().enumerate() {
         while let Some(arrival) = wave.arrivals.pop_front_if(|arrival| arrival.released <= reach) {
@@ -96,7 +87,7 @@ pub(super) fn resolve(held: &mut [HeldWave], horizon: i64, kernels: &mut [Kernel
         };
         let (members, others) = rest.split_at(1 + rest[1..].iter().take_while(belongs).count());
         if *released <= horizon {
-            account(members, held, &mut kernels[group.0].barriers);
+            account(members, held, &mut kernels[group.0]);
         } else {
             early.extend(members);
         }
@@ -132,12 +123,9 @@ fn account(members: &[Member], held: &[HeldWave], barriers: &mut BTreeMap<usize,
 
 fn compare_paths(first: &Member, last: &Member, held: &[HeldWave], sums: &mut BarrierSums) {
     let path = |member: &Member| {
-        let (wave, mut now) = (&held[member.wave], member.arrival.path_began);
-        wave.steps[member.arrival.path.clone()].iter().map(move |step| {
-            let before = now;
-            now = now.max(wave.time(step.end));
-            (step.slot(), now - before)
-        })
+        let (wave, Arrival { path, path_began, .. }) = (&held[member.wave], &member.arrival);
+        let turns = turn::along(&wave.steps, path.clone(), step::offset(*path_began, wave.begin));
+        turns.map(|(slot, turn)| (slot, i64::from(turn.end - turn.start)))
     };
     let mut add = |slot, cycles| *sums.excess_cycles.entry(slot).or_default() += cycles;
     let (mut early, mut late) = (path(first), path(last));

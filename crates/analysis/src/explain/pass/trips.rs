@@ -1,12 +1,17 @@
 //! Follows a wave through its loops.
 
+use rustc_hash::FxHashMap;
+
+use super::add_each;
 use super::coverage::Coverage;
-use super::sums::add_each;
 use crate::explain::LoopVisit;
 use crate::explain::control_flow::ControlFlow;
 use crate::explain::pipes::Work;
 use crate::explain::program::Zone;
 use crate::explain::spread::Samples;
+
+/// By their index in the control flow: the loops that a kernel entered.
+pub(in crate::explain) type Nests = FxHashMap<usize, NestSums>;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::explain) struct NestSums {
@@ -94,7 +99,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// The wave comes to a matched row of `zone`, having done `work` until `now`.
-    pub(super) fn cross(&mut self, zone: Zone, now: u32, work: &Work, nests: &mut [NestSums]) {
+    pub(super) fn cross(&mut self, zone: Zone, now: u32, work: &Work, nests: &mut Nests) {
         let (flow, callers) = (self.flow, self.calls.last().copied().unwrap_or(0));
         let around = || flow.outwards(zone.nest());
         self.zone = Zone::inside(zone.nest());
@@ -113,19 +118,21 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    pub(super) fn finish(&mut self, last_end: u32, life: u32, work: &Work, nests: &mut [NestSums]) {
+    pub(super) fn finish(&mut self, last_end: u32, life: u32, work: &Work, nests: &mut Nests) {
         while !self.open.is_empty() {
             self.leave(last_end, work, nests);
         }
         for nest in self.visited.drain(..) {
-            let last_exit = nests[nest].last_exit.take().unwrap_or(life);
-            nests[nest].after_cycles += u64::from(life - last_exit);
+            let sums = nests.entry(nest).or_default();
+            let last_exit = sums.last_exit.take().unwrap_or(life);
+            sums.after_cycles += u64::from(life - last_exit);
         }
     }
 
-    fn enter(&mut self, nest: usize, now: u32, work: &Work, nests: &mut [NestSums]) {
-        if nests[nest].last_exit.replace(now).is_none() {
-            nests[nest].before_cycles += u64::from(now);
+    fn enter(&mut self, nest: usize, now: u32, work: &Work, nests: &mut Nests) {
+        let sums = nests.entry(nest).or_default();
+        if sums.last_exit.replace(now).is_none() {
+            sums.before_cycles += u64::from(now);
             self.visited.push(nest);
         }
         let logged = self.log.as_ref().map_or(0, Vec::len);
@@ -144,19 +151,19 @@ impl<'a> Tracker<'a> {
         });
     }
 
-    fn end_iteration(&mut self, now: u32, nests: &mut [NestSums]) {
+    fn end_iteration(&mut self, now: u32, nests: &mut Nests) {
         let Some(visit) = self.open.last_mut() else { return };
-        nests[visit.nest].iterations.add(now - visit.iteration_began);
+        nests.entry(visit.nest).or_default().iterations.add(now - visit.iteration_began);
         (visit.iteration_began, visit.trips) = (now, visit.trips + 1);
         if let Some(log) = &mut self.log {
             log[visit.logged].boundaries.push(self.begin.saturating_add(now.into()));
         }
     }
 
-    fn leave(&mut self, now: u32, work: &Work, nests: &mut [NestSums]) {
+    fn leave(&mut self, now: u32, work: &Work, nests: &mut Nests) {
         self.end_iteration(now, nests);
         let Some(visit) = self.open.pop() else { return };
-        let sums = &mut nests[visit.nest];
+        let sums = nests.entry(visit.nest).or_default();
         sums.trips.add(visit.trips);
         sums.last_exit = Some(now);
         add_each(&mut sums.work, &std::array::from_fn(|pipe| work[pipe] - visit.work_before[pipe]));
@@ -164,7 +171,7 @@ impl<'a> Tracker<'a> {
             [visit.entered, now].map(|time| self.begin.saturating_add(time.into()));
         sums.occupied[self.lane].add(entered..left, self.horizon);
         if let Some(outer) = self.open.last() {
-            nests[outer.nest].inner_cycles += u64::from(now - visit.entered);
+            nests.entry(outer.nest).or_default().inner_cycles += u64::from(now - visit.entered);
         }
     }
 }

@@ -6,17 +6,21 @@
 use std::collections::BTreeMap;
 use std::mem::{replace, take};
 
+use super::add_each;
 use super::busy::{Busy, LONGEST_CYCLES};
 use super::charge::{InFlight, Operation, Waiting};
-use super::meetings::Arrival;
-use super::step::{self, HeldWave, Step};
-use super::sums::{ColdSums, KernelSums, SlotSums, add_each};
+use super::held::{Arrival, HeldWave};
+use super::log::WaveLog;
+use super::slots::SlotSums;
+use super::sums::{ColdSums, KernelSums};
 use super::trips::Tracker;
 use crate::ListedWave;
+use crate::explain::BarrierStay;
 use crate::explain::isa::Role;
 use crate::explain::pipes::{Pipe, Work};
 use crate::explain::program::{Op, Program, Zone};
-use crate::explain::wave::WaveLog;
+use crate::explain::step::{self, Step};
+use crate::explain::turn::Turn;
 
 /// No instruction holds a pipe for longer; a trace that says so is damaged.
 const LONGEST_BUSY_CYCLES: u32 = 1 << 12;
@@ -27,33 +31,42 @@ const FETCH_CYCLES: u32 = 64;
 pub(super) struct Walker<'a> {
     program: &'a Program<'a>,
     in_flight: InFlight,
-    pub loops: Tracker<'a>,
+    loops: Tracker<'a>,
 }
 
 impl<'a> Walker<'a> {
     pub(super) fn new(program: &'a Program<'a>) -> Walker<'a> {
-        Walker { program, in_flight: InFlight::default(), loops: Tracker::new(&program.flow) }
+        Walker { program, in_flight: InFlight::default(), loops: Tracker::new(&program.code.flow) }
     }
 
-    /// Fills in the steps of `held`, and gives their work to the pipes and their cycles to `sums`.
+    /// Fills in the steps of `held`, gives their work and cycles to `into`, and returns its life.
     pub(super) fn walk(
         &mut self,
         wave: &ListedWave<'_>,
         held: &mut HeldWave,
-        busy: &mut Busy,
-        sums: &mut KernelSums,
-        log: Option<&mut WaveLog>,
+        into: Books<'_>,
+        horizon: i64,
     ) -> u32 {
-        let (mut steps, mut slots) = (take(&mut held.steps), take(&mut sums.slots));
+        let (Books { busy, slots, sums, mut log }, mut steps) = (into, take(&mut held.steps));
         step::compact(self.program, wave, &mut steps);
         self.in_flight.clear();
-        let (origin, work) = (busy.offset(held.begin), Work::default());
-        let mut walk =
-            Walk { walker: self, steps: &steps, held, busy, sums, log, origin, work, occupied: 0 };
-        let (now, latest_end) = walk.add_cycles(&mut slots);
+        self.loops.start(wave.begin, held.lane, horizon, log.is_some());
+        let origin = busy.as_ref().map_or(0, |busy| busy.offset(held.begin));
+        let mut walk = Walk {
+            walker: self,
+            steps: &steps,
+            held,
+            busy,
+            sums,
+            log: log.as_deref_mut(),
+            origin,
+            work: Work::default(),
+            occupied: 0,
+        };
+        let (now, latest_end) = walk.add_cycles(slots);
         walk.occupy_until(steps.len());
         let work = walk.work;
-        (held.steps, sums.slots) = (steps, slots);
+        held.steps = steps;
 
         let life = step::offset(wave.end, wave.begin).max(now);
         self.loops.finish(now, life, &work, &mut sums.nests);
@@ -61,38 +74,33 @@ impl<'a> Walker<'a> {
         add_each(&mut sums.work, &work);
         sums.tail_cycles += u64::from(life - now);
         sums.outran_window |= origin + u64::from(life) > LONGEST_CYCLES;
+        if let Some(log) = log {
+            let stay = |each: &Arrival| BarrierStay {
+                instruction: each.path.end as u32,
+                arrived: each.arrived,
+                released: each.released,
+            };
+            (log.end, log.barriers) = (held.time(life), held.arrivals.iter().map(stay).collect());
+            log.loops = self.loops.log.take().unwrap_or_default();
+        }
         life
     }
 }
 
-/// The time that one step owns. Those of a wave lie end to end.
-#[derive(Clone, Copy)]
-struct Turn {
-    start: u32,
-    attempt: u32,
-    issue: u32,
-    end: u32,
-}
-
-impl Turn {
-    #[inline]
-    fn new(start: u32, step: &Step, until: u32) -> Turn {
-        let (attempt, issue) = (step.attempt.max(start), step.issue.max(start));
-        Turn { start, attempt, issue, end: until.max(issue) }
-    }
-
-    /// Idle, stall and busy.
-    #[inline]
-    fn cycles(self) -> [u32; 3] {
-        [self.attempt - self.start, self.issue - self.attempt, self.end - self.issue]
-    }
+/// What a walk writes into.
+pub(super) struct Books<'a> {
+    /// The pipes of the wave's SIMD. A wave that is read by itself has none.
+    pub busy: Option<&'a mut Busy>,
+    pub slots: &'a mut [SlotSums],
+    pub sums: &'a mut KernelSums,
+    pub log: Option<&'a mut WaveLog>,
 }
 
 struct Walk<'a, 'p> {
     walker: &'a mut Walker<'p>,
     steps: &'a [Step],
     held: &'a mut HeldWave,
-    busy: &'a mut Busy,
+    busy: Option<&'a mut Busy>,
     sums: &'a mut KernelSums,
     log: Option<&'a mut WaveLog>,
     /// The place of the wave's start in `busy`.
@@ -111,9 +119,7 @@ impl Walk<'_, '_> {
         let (mut now, mut latest_end, mut rest) = (0, 0, steps.iter());
         while let Some(step) = rest.next() {
             let (op, sums) = (&ops[step.slot()], &mut slots[step.slot()]);
-            // Execution overlaps from gfx10 on: an instruction owns the time until the next tries.
-            let until = rest.as_slice().first().map_or(step.end, |next| step.end.min(next.attempt));
-            let mut turn = Turn::new(now, step, until);
+            let mut turn = Turn::plain(now, step, rest.as_slice().first());
             latest_end = latest_end.max(step.end);
             if op.quiet_zone != zone {
                 std::hint::cold_path();
@@ -157,7 +163,7 @@ impl Walk<'_, '_> {
                 walker.in_flight.wait(limits, wait, &mut self.sums.links, log);
             }
             Role::Barrier => {
-                turn.end = self.late_release(index).map_or(end, |release| release.max(issue));
+                turn = turn.until_release(walker.program, self.steps.get(index + 1));
                 arrive(self.held, self.steps, index, [attempt, turn.end]);
             }
             Role::Call => walker.loops.call(),
@@ -165,7 +171,7 @@ impl Walk<'_, '_> {
             _ => {}
         }
         if let Some(log) = &mut self.log {
-            log.add(slot, turn.cycles());
+            log.turns.push((row, turn));
         }
         turn.end
     }
@@ -176,21 +182,12 @@ impl Walk<'_, '_> {
         self.walker.loops.cross(zone, now, &self.work, &mut self.sums.nests);
     }
 
-    /// When the wave left the barrier at `index`, where only the next step shows that.
-    fn late_release(&self, index: usize) -> Option<u32> {
-        let program = self.walker.program;
-        let next = self.steps.get(index + 1).filter(|_| program.barrier_wait_follows())?;
-        Some(match program.ops[next.slot()].role {
-            // Such an instruction is traced as it ends, and seems to have stalled since the barrier.
-            Role::Nop | Role::Barrier => next.issue,
-            _ => next.attempt,
-        })
-    }
-
     /// Gives the pipes the work of the steps before `index`.
     fn occupy_until(&mut self, index: usize) {
         let steps = &self.steps[replace(&mut self.occupied, index)..index];
-        occupy(self.busy, self.origin, steps, &self.walker.program.ops, &mut self.work);
+        if let Some(busy) = &mut self.busy {
+            occupy(busy, self.origin, steps, &self.walker.program.ops, &mut self.work);
+        }
     }
 }
 

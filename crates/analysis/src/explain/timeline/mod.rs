@@ -1,5 +1,5 @@
 //! What a drawing of a dispatch over time needs: the kind of each cycle, sums for drawing from
-//! afar, the operations behind each wait, and the curves that share the axis.
+//! afar, and the curves that share the axis.
 
 mod curves;
 
@@ -8,10 +8,10 @@ use wavelens_decode::{Category, Instruction};
 
 pub use curves::{CurveRecorder, Curves, Steps};
 
+use super::account::{Account, Accounts};
 use super::isa::Role;
-use super::pass::{self, KernelIndex};
-use super::program::{Op, Program};
-use super::{AccessKind, Activity, Counter, Explanation, WaitLink};
+use super::program::Op;
+use super::{AccessKind, Activity, Counter, Explanation};
 use crate::{Dispatch, ListedWave, RowId};
 
 /// What a wave spends a cycle on. It serialises as its number.
@@ -67,6 +67,15 @@ impl Kind {
         })
     }
 
+    /// An instruction that takes no pipe does nothing but stall, which is its own kind.
+    fn while_stalled(self) -> Kind {
+        match self {
+            Kind::Matrix => Kind::MatrixStall,
+            kind if (kind as usize) < PIPES => Kind::Stall,
+            kind => kind,
+        }
+    }
+
     fn of_counter(counter: Counter) -> Kind {
         match counter {
             Counter::Lgkm | Counter::Km | Counter::Ds => Kind::LdsWait,
@@ -106,8 +115,7 @@ pub struct Block {
 /// Reads the waves of one dispatch for drawing.
 #[derive(Debug)]
 pub struct Timeline<'a> {
-    program: Program<'a>,
-    kernels: KernelIndex<'a>,
+    accounts: Accounts<'a>,
     /// One for each of the program's ops.
     kinds: Vec<Kind>,
 }
@@ -115,19 +123,19 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     /// A wait on several counters takes its kind from the one that mattered in `explanation`.
     pub fn new(dispatch: &'a Dispatch, explanation: &Explanation) -> Timeline<'a> {
-        let program = Program::new(dispatch);
-        let mut kinds: Vec<_> = program.ops.iter().map(Kind::of_op).collect();
+        let accounts = Accounts::new(dispatch, explanation);
+        let mut kinds: Vec<_> = accounts.program.ops.iter().map(Kind::of_op).collect();
         for wait in explanation.kernels.iter().flat_map(|kernel| &kernel.waits) {
             if let Some(counter) = wait.counter_that_mattered {
                 kinds[wait.site.row.index()] = Kind::of_counter(counter);
             }
         }
-        Timeline { program, kernels: KernelIndex::new(dispatch.profile()), kinds }
+        Timeline { accounts, kinds }
     }
 
-    /// The place of a wave's kernel in the profile.
-    pub fn kernel(&self, wave: &ListedWave<'_>) -> Option<usize> {
-        self.kernels.of(wave.entry)
+    /// What reads the waves.
+    pub fn accounts(&self) -> &Accounts<'a> {
+        &self.accounts
     }
 
     /// The kind of a row.
@@ -137,49 +145,39 @@ impl<'a> Timeline<'a> {
 
     /// For how long a row holds the matrix unit, where the trace does not tell; else 0.
     pub fn hold_cycles(&self, row: RowId) -> u16 {
-        self.program.ops[row.index()].matrix_cycles
+        self.accounts.program.ops[row.index()].matrix_cycles
     }
 
     /// The kind of an executed instruction, whether or not it was matched to a row.
     #[inline]
     pub fn kind(&self, instruction: &Instruction, row: Option<RowId>) -> Kind {
-        self.kinds
-            [row.map_or_else(|| self.program.unmatched_slot(instruction.category()), RowId::index)]
-    }
-
-    /// Each wait of a wave, in order, with the operations that it waited for.
-    pub fn waits(&self, wave: &ListedWave<'_>) -> Vec<WaitLink> {
-        pass::wait_links(&self.program, wave)
+        self.kinds[row.map_or_else(
+            || self.accounts.program.unmatched_slot(instruction.category()),
+            RowId::index,
+        )]
     }
 
     /// Sums up a wave, in blocks of so many instructions.
-    pub fn blocks(&self, wave: &ListedWave<'_>, instructions: usize) -> Vec<Block> {
+    pub fn blocks(
+        &self,
+        wave: &ListedWave<'_>,
+        account: &Account,
+        instructions: usize,
+    ) -> Vec<Block> {
         let mut blocks = vec![Block::default(); wave.instructions.len().div_ceil(instructions)];
-        let (mut steps, mut now) = (wave.steps().peekable(), wave.begin);
+        let mut steps = wave.steps().zip(&account.turns);
         for block in &mut blocks {
-            for _ in 0..instructions {
-                let Some((instruction, row)) = steps.next() else { break };
-                let (kind, stall) = (self.kind(instruction, row), i64::from(instruction.stall()));
-                let length = i64::from(instruction.duration).max(stall);
-                let own_end = instruction.time.saturating_add(length);
-                // From gfx10 on, execution overlaps, and a barrier may be traced as the wave arrives.
-                let end = steps.peek().map_or(own_end, |(next, _)| match kind {
-                    Kind::Barrier => next.time,
-                    _ => next.time.min(own_end),
-                });
-                let attempt = instruction.time.max(now);
-                let (mut issue, end) = (attempt, end.max(attempt));
-                if let Some(busy) = block.by_pipe.get_mut(kind as usize) {
-                    *busy += length
-                        .abs_diff(stall)
-                        .max(row.map_or(0, |row| self.hold_cycles(row).into()));
-                    issue = instruction.time.saturating_add(stall).clamp(attempt, end);
+            for ((instruction, row), turn) in steps.by_ref().take(instructions) {
+                let kind = self.kind(instruction, row);
+                let [idle, stall, busy] = turn.cycles().map(u64::from);
+                block.by_kind[kind.while_stalled() as usize] += stall;
+                block.by_kind[kind as usize] += busy;
+                block.cycles += idle + stall + busy;
+                if let Some(pipe) = block.by_pipe.get_mut(kind as usize) {
+                    let traced = i64::from(instruction.duration) - i64::from(instruction.stall());
+                    let held = row.map_or(0, |row| self.hold_cycles(row));
+                    *pipe += traced.max(held.into()).unsigned_abs();
                 }
-                let stalled = if kind == Kind::Matrix { Kind::MatrixStall } else { Kind::Stall };
-                block.by_kind[stalled as usize] += issue.abs_diff(attempt);
-                block.by_kind[kind as usize] += end.abs_diff(issue);
-                block.cycles += end.abs_diff(now);
-                now = end;
             }
         }
         blocks

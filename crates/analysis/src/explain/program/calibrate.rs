@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::explain::code::Code;
 use crate::explain::isa::Role;
 use crate::explain::isa::operands::mnemonic;
-use crate::explain::program::Program;
 use crate::{Dispatch, Fold, ListedWave};
 
 /// The least gap shows long before this many issues on one engine.
@@ -14,7 +14,7 @@ const SHORTEST_CYCLES: u64 = 8;
 const LONGEST_CYCLES: u64 = 64;
 
 struct Issues<'a> {
-    program: &'a Program<'a>,
+    code: &'a Code<'a>,
     /// SIMD, time and row.
     seen: Vec<(u8, i64, usize)>,
 }
@@ -24,42 +24,39 @@ impl Fold for Issues<'_> {
         let issues = wave.steps().filter_map(|(instruction, row)| {
             let (row, time) = (row?.index(), instruction.time);
             let issue = time.saturating_add(instruction.stall().into());
-            (self.program.ops[row].role == Role::Matrix).then_some((wave.place.simd, issue, row))
+            (self.code.meanings[row].role == Role::Matrix).then_some((wave.place.simd, issue, row))
         });
         let room = ISSUES_KEPT - self.seen.len();
         self.seen.extend(issues.take(room));
     }
 }
 
-/// For each row of `program.calibrated`, the least gap between an instruction of its name and the
+/// For each of `rows`, the least gap between an instruction of its name and the
 /// next matrix instruction of the same SIMD.
-pub(in crate::explain) fn matrix_cycles(
+pub(super) fn matrix_cycles(
     dispatch: &Dispatch,
-    program: &Program<'_>,
+    code: &Code<'_>,
+    rows: &[usize],
 ) -> Vec<(usize, u16)> {
-    if program.calibrated.is_empty() {
+    if rows.is_empty() {
         return Vec::new();
     }
     let gaps_by_row = |Issues { mut seen, .. }| {
         seen.sort_unstable();
-        let mut gaps = vec![u64::MAX; program.ops.len()];
+        let mut gaps = vec![u64::MAX; code.meanings.len()];
         for [(simd, time, row), (next_simd, next_time, _)] in seen.array_windows() {
             if simd == next_simd {
                 gaps[*row] = gaps[*row].min(next_time.abs_diff(*time));
             }
         }
-        program.calibrated.iter().map(|row| (*row, gaps[*row])).collect::<Vec<_>>()
+        rows.iter().map(|row| (*row, gaps[*row])).collect::<Vec<_>>()
     };
-    let engines = dispatch.fold(|_| Issues { program, seen: Vec::new() }, gaps_by_row).value;
-    let name = |row: usize| mnemonic(&program.listing.rows()[row].text);
+    let engines = dispatch.fold(|_| Issues { code, seen: Vec::new() }, gaps_by_row).value;
+    let name = |row: usize| mnemonic(&code.listing.rows()[row].text);
     let mut least = BTreeMap::new();
     for (row, gap) in engines.into_iter().flatten() {
         let known = least.entry(name(row)).or_insert(LONGEST_CYCLES);
         *known = gap.clamp(SHORTEST_CYCLES, *known);
     }
-    program
-        .calibrated
-        .iter()
-        .filter_map(|row| Some((*row, *least.get(name(*row))? as u16)))
-        .collect()
+    rows.iter().filter_map(|row| Some((*row, *least.get(name(*row))? as u16))).collect()
 }

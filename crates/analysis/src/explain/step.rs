@@ -1,13 +1,11 @@
-//! The compact form in which a wave is kept until all that ran beside it is known.
+//! The compact form of an executed instruction.
 
 use wavelens_decode::Instruction;
 
-use super::meetings::Arrival;
+use super::isa::Role;
+use super::pipes::Pipe;
+use super::program::Program;
 use crate::ListedWave;
-use crate::explain::WaveName;
-use crate::explain::isa::Role;
-use crate::explain::pipes::Pipe;
-use crate::explain::program::Program;
 
 const PIPE_BITS: u32 = 3;
 
@@ -72,25 +70,4 @@ fn times(instruction: &Instruction, begin: i64) -> [u32; 3] {
     }
     std::hint::cold_path();
     [0, stall, length].map(|cycles| offset(instruction.time, begin).saturating_add(cycles))
-}
-
-#[derive(Debug)]
-pub(super) struct HeldWave {
-    pub name: WaveName,
-    pub kernel: usize,
-    /// Its SIMD, among those traced.
-    pub lane: usize,
-    pub workgroup: Option<u8>,
-    pub begin: i64,
-    /// No step ends later.
-    pub end: i64,
-    pub steps: Vec<Step>,
-    /// Its barriers that have not been looked at yet.
-    pub arrivals: std::collections::VecDeque<Arrival>,
-}
-
-impl HeldWave {
-    pub(super) fn time(&self, offset: u32) -> i64 {
-        self.begin.saturating_add(offset.into())
-    }
 }

@@ -1,0 +1,29 @@
+//! What the pass keeps of a chosen wave.
+
+use wavelens_decode::Wave;
+
+use crate::explain::turn::Turn;
+use crate::explain::{BarrierStay, LoopVisit, RegionSpan, WaitLink, WaveName};
+
+#[derive(Debug)]
+pub(in crate::explain) struct WaveLog {
+    pub name: WaveName,
+    pub begin: i64,
+    pub end: i64,
+    pub is_complete: bool,
+    /// The slot of each instruction, and its turn.
+    pub turns: Vec<(u32, Turn)>,
+    /// Their numbers are indexes of nests.
+    pub loops: Vec<LoopVisit>,
+    pub waits: Vec<WaitLink>,
+    pub barriers: Vec<BarrierStay>,
+    pub regions: Vec<RegionSpan>,
+}
+
+impl WaveLog {
+    pub(super) fn new(name: WaveName, wave: &Wave<'_>) -> WaveLog {
+        let (turns, loops, waits, barriers, regions) = Default::default();
+        let (begin, end, is_complete) = (wave.begin, wave.end, wave.complete);
+        WaveLog { name, begin, end, is_complete, turns, loops, waits, barriers, regions }
+    }
+}
