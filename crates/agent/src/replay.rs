@@ -31,7 +31,7 @@ fn is_playable(dispatch: &Dispatch) -> bool {
 
 impl Replay {
     pub fn open(path: &Path) -> Result<Replay, Error> {
-        let capture = Capture::open(&[path], &OpenOptions::default());
+        let capture = Capture::open(&[path], &OpenOptions::without_threads());
         let capture = capture.map_err(|error| Error::Setup(error.to_string()))?;
         let dispatches = capture.dispatches().iter().enumerate();
         let playable: Vec<_> = dispatches

@@ -28,6 +28,24 @@ pub enum Error {
     },
     /// A code object that was asked for cannot be used.
     CodeObject(wavelens_codeobj::Error),
+    /// The paths hold something else of a profiler's, such as PC samples, and no thread trace.
+    #[non_exhaustive]
+    NotATrace {
+        /// The file or folder.
+        path: PathBuf,
+        /// What it is.
+        what: &'static str,
+        /// What to keep instead.
+        advice: &'static str,
+    },
+    /// A dispatch that was asked for is not there.
+    #[non_exhaustive]
+    NoDispatch {
+        /// Its id.
+        number: u64,
+        /// The ids that there are, in order.
+        present: Vec<u64>,
+    },
 }
 
 impl fmt::Display for Error {
@@ -35,6 +53,18 @@ impl fmt::Display for Error {
         match self {
             Error::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
             Error::CodeObject(cause) => cause.fmt(f),
+            Error::NotATrace { path, what, advice } => {
+                write!(f, "{}: {what}. {advice}", path.display())
+            }
+            Error::NoDispatch { number, present } => {
+                let shown: Vec<_> = present.iter().take(12).map(u64::to_string).collect();
+                write!(f, "there is no dispatch {number}; the capture has {}", shown.join(", "))?;
+                match present.len() - shown.len() {
+                    _ if present.is_empty() => write!(f, "none"),
+                    0 => Ok(()),
+                    more => write!(f, " and {more} more"),
+                }
+            }
             Error::NewerFormat { path, version } => {
                 write!(f, "{}: export format {version} needs a newer Wavelens", path.display())
             }

@@ -72,7 +72,7 @@ impl Dispatch {
         start: impl Fn(&Engine) -> F + Sync,
         finish: impl Fn(F) -> T + Sync,
     ) -> Folded<Vec<T>> {
-        let mut health = self.listed().health.clone();
+        let mut health = self.listing_health();
         let results = parallel::map(self.engines(), |engine| {
             let mut fold = start(engine);
             let health = self.read(engine, &mut fold);
@@ -88,7 +88,7 @@ impl Dispatch {
     pub fn read(&self, engine: &Engine, fold: &mut dyn Fold) -> Health {
         let mut listing = self.listing();
         let (lookup, mut rows, mut unmatched) = (listing, Vec::new(), false);
-        let mut health = self.stream(engine, &mut listing, &mut |record| match record {
+        let mut health = self.recording.stream(engine, &mut listing, &mut |record| match record {
             Record::Wave(wave) => {
                 lookup.find_rows(wave.instructions, &mut rows);
                 unmatched = unmatched || rows.contains(&None);
@@ -99,6 +99,6 @@ impl Dispatch {
         if unmatched {
             health.add(crate::profile::unmatched_issue(lookup));
         }
-        health
+        self.recording.shown_health(health)
     }
 }

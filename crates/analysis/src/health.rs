@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// The kinds of [`Issue`], gravest first.
+/// The kinds of [`Issue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum IssueKind {
@@ -37,6 +37,16 @@ pub enum IssueKind {
     NoCounterSamples,
     /// The code has no source lines.
     NoSourceLines,
+    /// Less was read than a total that rocprofv3 saved counts.
+    ShortCount,
+    /// Only some of a dispatch's traces were asked for.
+    SomeEngines,
+    /// A file that only adds detail could not be read.
+    SideFile,
+    /// Hardware counters are of another kernel or launch size.
+    CountersLeftOut,
+    /// A stray copy, or something that is no thread trace, was not read.
+    PassedOver,
 }
 
 impl IssueKind {
@@ -58,18 +68,51 @@ impl IssueKind {
             Self::ContextSwitches => "context_switches",
             Self::NoCounterSamples => "no_counter_samples",
             Self::NoSourceLines => "no_source_lines",
+            Self::ShortCount => "short_count",
+            Self::SomeEngines => "some_engines",
+            Self::SideFile => "side_file",
+            Self::CountersLeftOut => "counters_left_out",
+            Self::PassedOver => "passed_over",
         }
     }
 
     /// Whether counts leave out something that ran.
     pub fn makes_partial(self) -> bool {
         use IssueKind::*;
-        matches!(self, UnreadableTrace | Damaged | CutShort | DataLost | MissingWaves | Unmatched)
+        matches!(
+            self,
+            UnreadableTrace
+                | Damaged
+                | CutShort
+                | DataLost
+                | MissingWaves
+                | Unmatched
+                | ShortCount
+                | SomeEngines
+        )
     }
 
     /// Whether it is worth knowing, but no fault of the capture.
     pub fn is_note(self) -> bool {
-        self >= Self::TotalsOnly
+        use IssueKind::*;
+        matches!(self, TotalsOnly | ContextSwitches | NoCounterSamples | NoSourceLines | PassedOver)
+    }
+
+    /// Whether a file, or part of one, is absent or could not be read.
+    pub fn lacks_a_file(self) -> bool {
+        use IssueKind::*;
+        matches!(self, UnreadableTrace | Damaged | MissingWaves | ShortCount | Unreadable)
+    }
+
+    /// Orders kinds, the gravest first.
+    fn rank(self) -> (IssueKind, IssueKind) {
+        match self {
+            // It tells why the waves that it names are cut short.
+            Self::ShortCount => (Self::Damaged, self),
+            Self::SomeEngines => (Self::MissingWaves, self),
+            Self::SideFile | Self::CountersLeftOut => (Self::Disassembly, self),
+            _ => (self, self),
+        }
     }
 
     fn advice(self) -> Option<&'static str> {
@@ -98,8 +141,21 @@ impl IssueKind {
             Self::NoCounterSamples => {
                 "--att-perfcounters takes only SQ counters, and only on gfx9."
             }
-            Self::NoSourceLines => "Compile with -g or -gline-tables-only.",
-            Self::Empty | Self::Unreadable | Self::Disassembly | Self::TotalsOnly => return None,
+            Self::NoSourceLines => {
+                "Compile with -g or -gline-tables-only; for FlyDSL, set FLYDSL_DEBUG_ENABLE_DEBUG_INFO=1."
+            }
+            Self::ShortCount => {
+                "An .att file or a wave file is missing or cut off, or the totals are another \
+                 run's: copy the whole capture again."
+            }
+            Self::SomeEngines => "Name their folder to count them all.",
+            Self::SideFile => "What it adds is left out.",
+            Self::Empty
+            | Self::Unreadable
+            | Self::Disassembly
+            | Self::TotalsOnly
+            | Self::CountersLeftOut
+            | Self::PassedOver => return None,
         })
     }
 }
@@ -131,6 +187,11 @@ impl Issue {
 
     pub(crate) fn advise(self, advice: impl Into<String>) -> Issue {
         Issue { advice: Some(advice.into()), ..self }
+    }
+
+    /// The same trouble, where it means something else.
+    pub(crate) fn into_kind(self, kind: IssueKind) -> Issue {
+        Issue { files: self.files, ..Issue::new(kind, self.message) }
     }
 
     pub(crate) fn unreadable(file: &Path, cause: impl fmt::Display) -> Issue {
@@ -174,8 +235,7 @@ impl Health {
 
     /// Whether some file, or part of one, could not be read.
     pub fn lacks_a_file(&self) -> bool {
-        use IssueKind::*;
-        [UnreadableTrace, Damaged, Unreadable].into_iter().any(|kind| self.has(kind))
+        self.issues.iter().any(|issue| issue.kind.lacks_a_file())
     }
 
     /// Adds the issues of `other` that are new.
@@ -192,7 +252,7 @@ impl Health {
                 }
             }
         } else {
-            let at = self.issues.partition_point(|known| known.kind <= issue.kind);
+            let at = self.issues.partition_point(|known| known.kind.rank() <= issue.kind.rank());
             self.issues.insert(at, issue);
         }
     }
@@ -204,5 +264,13 @@ impl Health {
 
     pub(crate) fn into_issues(self) -> Vec<Issue> {
         self.issues
+    }
+}
+
+impl FromIterator<Issue> for Health {
+    fn from_iter<I: IntoIterator<Item = Issue>>(issues: I) -> Health {
+        let mut health = Health::default();
+        issues.into_iter().for_each(|issue| health.add(issue));
+        health
     }
 }

@@ -25,32 +25,46 @@
 
 mod capture;
 mod clock;
+mod cost;
+mod counters;
 pub mod diff;
+mod dispatch;
 mod error;
 pub mod explain;
 mod fold;
 mod health;
 mod horizon;
 mod listing;
+mod open;
 mod parallel;
 mod pc_table;
 mod profile;
 mod progress;
+mod resources;
+mod scratch;
 mod source;
 
-pub use capture::{Capture, Dispatch, Engine, ExtraCode, OpenOptions, Origin, Resources};
+pub use capture::{Engine, ExtraCode, OpenOptions};
 // For the viewer and the exports.
 #[doc(hidden)]
 pub use clock::{ClockReadings, Clocks};
+pub use cost::Cost;
+pub use counters::Counters;
+pub use dispatch::Dispatch;
 pub use error::Error;
 pub use fold::{Fold, Folded, ListedWave};
 pub use health::{Health, Issue, IssueKind};
 pub use listing::{CodeOrigin, Listing, Row, RowId, Symbol};
+pub use open::Capture;
 pub use profile::{
-    Breakdown, Cost, EngineSummary, Entry, Grouping, KernelProfile, Profile, RecordCounts, SortKey,
-    Subject, Tally,
+    Breakdown, EngineSummary, Entry, Grouping, KernelProfile, Origin, Profile, RecordCounts,
+    SortKey, Subject, Tally,
 };
 pub use progress::Progress;
+pub use resources::Resources;
 pub use source::{Frame, Source};
+// For the command.
 pub use wavelens_codeobj as codeobj;
 pub use wavelens_decode as decode;
+#[doc(hidden)]
+pub use {capture::TraceBytes, scratch::Scratch};

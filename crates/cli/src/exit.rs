@@ -6,7 +6,7 @@ use wavelens_analysis::{Capture, Dispatch, IssueKind};
 use wavelens_output::text::printable;
 
 pub(crate) const HELP: &str = "Exit codes: 0 a result; 1 an error; 2 bad usage; 3 a readable capture with no \
-instructions; 4 a result without some file that could not be read; 5 diff --fail-above found a \
+instructions; 4 a result without some file that is missing or could not be read; 5 diff --fail-above found a \
 kernel that got slower.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,22 +61,23 @@ fn judge<'a>(
     capture: &Capture,
     dispatches: impl IntoIterator<Item = &'a Dispatch>,
 ) -> Result<Exit, (Exit, String)> {
-    use IssueKind::{Damaged, Empty, MissingWaves, Unreadable, UnreadableTrace};
+    use IssueKind::{Damaged, Empty, UnreadableTrace};
     let (mut health, mut has_result) = (capture.health().clone(), false);
-    for profile in dispatches.into_iter().map(Dispatch::profile) {
+    for dispatch in dispatches {
+        let profile = dispatch.profile();
         health.merge(profile.health.clone());
+        health.merge(dispatch.changed_trace().cloned().into_iter().collect());
         has_result |= !profile.kernels.is_empty();
     }
-    let first =
-        |kinds: &[IssueKind]| health.issues().iter().find(|issue| kinds.contains(&issue.kind));
+    let lost = health.issues().iter().find(|issue| issue.kind.lacks_a_file());
     if has_result {
-        let lost = |issue| Err((Exit::FileLost, format!("not everything could be read: {issue}")));
-        first(&[UnreadableTrace, Damaged, Unreadable]).map_or(Ok(Exit::Result), lost)
-    } else if health.has(Empty) && first(&[UnreadableTrace, Damaged]).is_none() {
+        let reason =
+            |issue| Err((Exit::FileLost, format!("not everything could be read: {issue}")));
+        lost.map_or(Ok(Exit::Result), reason)
+    } else if health.has(Empty) && !health.has(UnreadableTrace) && !health.has(Damaged) {
         Err((Exit::NoInstructions, "the capture holds no instructions".to_owned()))
     } else {
-        let cause = first(&[UnreadableTrace, Damaged, MissingWaves, Unreadable]);
-        Err((Exit::Error, cause.map(ToString::to_string).unwrap_or_default()))
+        Err((Exit::Error, lost.map(ToString::to_string).unwrap_or_default()))
     }
 }
 

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use regex_lite::Regex;
 use wavelens_analysis::decode::{Pc, Timing};
 use wavelens_analysis::{Capture, Dispatch, ExtraCode, KernelProfile, OpenOptions, Progress};
 use wavelens_output::text::short_name;
 
-use crate::{exit, progress};
+use crate::{exit, interrupt, progress};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CaptureArgs {
-    /// Folders that rocprofv3 wrote (searched at any depth), .att files, or stats CSV files
+    /// Folders that rocprofv3 wrote (searched at any depth), archives of them, .att files, or stats
+    /// CSV files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -30,6 +31,11 @@ pub(crate) struct ReadArgs {
     /// A code object besides the capture's own, and where it was loaded if the trace does not say
     #[arg(long, value_name = "FILE[@ADDRESS]", value_parser = extra_code)]
     code_object: Vec<ExtraCode>,
+
+    /// Hardware counters of the same kernels: counter_collection.csv or pmc_perf.csv [default: any
+    /// in the capture]
+    #[arg(long, value_name = "FILE")]
+    counters: Vec<PathBuf>,
 
     /// Decode .att files with the timing conventions of this version of AMD's decoder
     #[arg(long, value_name = "0.1|0.2", default_value_t)]
@@ -55,8 +61,9 @@ impl ReadArgs {
     pub(crate) fn open(&self, paths: &[impl AsRef<Path>]) -> Result<(Capture, Progress)> {
         let mut options = OpenOptions::default();
         (options.timing, options.code_objects) = (self.timing, self.code_object.clone());
-        let mut capture = Capture::open(paths, &options)?;
-        select_dispatches(&mut capture, &self.dispatch)?;
+        (options.dispatches, options.counters) = (self.dispatch.clone(), self.counters.clone());
+        interrupt::discard_outputs_on_signal()?;
+        let capture = Capture::open(paths, &options)?;
         if self.timing != Timing::default()
             && capture.dispatches().iter().any(|dispatch| dispatch.timing().is_none())
         {
@@ -66,23 +73,6 @@ impl ReadArgs {
         }
         Ok((capture, options.progress))
     }
-}
-
-/// Keeps the dispatches with these ids, or all if there is none. Each id must be present.
-pub fn select_dispatches(capture: &mut Capture, ids: &[u64]) -> Result<()> {
-    let mut present: Vec<_> = capture.dispatches().iter().filter_map(Dispatch::number).collect();
-    present.sort_unstable();
-    present.dedup();
-    if let Some(absent) = ids.iter().find(|id| !present.contains(id)) {
-        bail!(
-            "there is no dispatch {absent}; the capture has {}",
-            some_of(present.iter().map(u64::to_string))
-        );
-    }
-    if !ids.is_empty() {
-        capture.retain(|dispatch| dispatch.number().is_some_and(|id| ids.contains(&id)));
-    }
-    Ok(())
 }
 
 #[derive(Debug, clap::Args)]

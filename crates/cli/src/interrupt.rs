@@ -1,5 +1,6 @@
-//! Removes half-written outputs when the process is told to stop.
+//! Removes half-written outputs and unpacked archives when the process is told to stop.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
@@ -8,6 +9,10 @@ use signal_hook::low_level::emulate_default_handler;
 
 /// From now on, a signal to stop first discards what `wavelens_output::whole` has not finished.
 pub(crate) fn discard_outputs_on_signal() -> io::Result<()> {
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_WATCHING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     // Handling SIGHUP would undo `nohup`.
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     thread::Builder::new().spawn(move || {

@@ -6,17 +6,18 @@ mod input;
 mod interrupt;
 mod library;
 mod output;
+mod overwrite;
 mod progress;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 // For the Python module, which opens captures by the same rules.
 #[doc(hidden)]
-pub use {exit::ensure_readable, input::select_dispatches};
+pub use exit::ensure_readable;
 
 /// Shows where every cycle of an AMD GPU kernel went, from the thread traces of rocprofv3 --att.
 #[derive(Debug, Parser)]
@@ -32,9 +33,20 @@ struct Cli {
 
 /// Runs a command line, whose first item is the program's name, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let outcome = Cli::try_parse_from(arguments).map_err(anyhow::Error::from).and_then(|cli| {
-        let threads = cli.threads.map_or(0, NonZeroUsize::get);
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| cli.command.run())
-    });
+    let outcome = Cli::command()
+        .try_get_matches_from(arguments)
+        .map_err(anyhow::Error::from)
+        .and_then(|matches| {
+            matches
+                .subcommand()
+                .into_iter()
+                .try_for_each(|(_, matches)| overwrite::refuse(matches))?;
+            let cli = Cli::from_arg_matches(&matches)?;
+            let threads = cli.threads.map_or(0, NonZeroUsize::get);
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()?
+                .install(|| cli.command.run())
+        });
     outcome.unwrap_or_else(exit::report).code()
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use wavelens_analysis::decode::{Family, Header};
 use wavelens_analysis::{
-    Capture, CodeOrigin, Dispatch, Engine, EngineSummary, KernelProfile, Origin, Profile,
+    Capture, CodeOrigin, Counters, Dispatch, Engine, EngineSummary, IssueKind, KernelProfile,
+    Origin, Profile,
 };
 
 use crate::Column::{Figure, Label};
@@ -65,6 +66,7 @@ pub fn write_table(page: &mut Page<'_>, capture: &Capture) -> io::Result<()> {
             if !resources.is_empty() {
                 page.paragraph(&format!("Resources: {resources}"))?;
             }
+            dispatch.counters(kernel).iter().try_for_each(|it| page.paragraph(&counters(it)))?;
         }
         let (rows, snapshots) =
             (profile.listing.rows().len() as u64, dispatch.source_snapshots().len() as u64);
@@ -77,13 +79,34 @@ pub fn write_table(page: &mut Page<'_>, capture: &Capture) -> io::Result<()> {
         }
         engines(dispatch).write(page)?;
         profile.health.issues().iter().try_for_each(|issue| page.issue(issue))?;
-        if profile.health.issues().iter().all(|issue| issue.kind.is_note())
+        if profile
+            .health
+            .issues()
+            .iter()
+            .all(|issue| issue.kind.is_note() || issue.kind == IssueKind::CountersLeftOut)
             && profile.origin != Origin::Totals
         {
             page.line("Health: whole")?;
         }
     }
     Ok(())
+}
+
+fn counters(counters: &Counters) -> String {
+    let bare = counters.values.iter().filter(|(name, _)| !name.ends_with("_sum"));
+    let (zero, others): (Vec<_>, Vec<_>) = bare.partition(|(_, value)| **value == 0.0);
+    let figure = |value: f64| match value.fract() == 0.0 && value > 0.0 {
+        true => count(value as u64),
+        false => format!("{value:.2}"),
+    };
+    let mut parts: Vec<_> =
+        others.iter().map(|(name, value)| format!("{name}={}", figure(**value))).collect();
+    parts.extend(zero.iter().map(|(name, _)| format!("{name}=0")));
+    format!(
+        "Hardware counters, median of {}: {}",
+        counted(counters.launches as u64, "launch"),
+        parts.join(" ")
+    )
 }
 
 fn code_origin(profile: &Profile) -> Option<&'static str> {
@@ -139,10 +162,10 @@ fn traced_place(header: Header) -> String {
 
 /// Writes the schema `wavelens.info`.
 pub fn write_json(out: &mut dyn Write, capture: &Capture) -> io::Result<()> {
-    let engine = |(engine, summary): (&Engine, &EngineSummary)| {
+    let engine = |dispatch: &Dispatch, (engine, summary): (&Engine, &EngineSummary)| {
         json!({
             "engine": engine.number,
-            "file": engine.trace_file.as_ref().map(|file| file.to_string_lossy()),
+            "file": engine.trace_file.as_ref().map(|file| dispatch.shown(file).to_string_lossy().into_owned()),
             "family": engine.header.map(|header| header.family.to_string()),
             "traced_cu": engine.header.map(|header| header.traced_cu),
             "traced_simd_mask": engine.header.map(|header| header.traced_simds),
@@ -154,10 +177,17 @@ pub fn write_json(out: &mut dyn Write, capture: &Capture) -> io::Result<()> {
         let kernel = |kernel| {
             let mut value = shared::kernel(dispatch, kernel);
             value["resources"] = json!(dispatch.resources(kernel));
+            value["counters"] =
+                json!(dispatch.counters(kernel).map(|it| it.values).unwrap_or_default());
             value
         };
         value["kernels"] = profile.kernels.iter().map(kernel).collect();
-        value["engines"] = dispatch.engines().iter().zip(&profile.engines).map(engine).collect();
+        value["engines"] = dispatch
+            .engines()
+            .iter()
+            .zip(&profile.engines)
+            .map(|it| engine(dispatch, it))
+            .collect();
         value["code"] = json!(code_origin(profile));
         value["counter_names"] = json!(dispatch.counter_names());
         value["source_snapshots"] = dispatch.source_snapshots().into_keys().collect();

@@ -168,7 +168,8 @@ pub(crate) fn resources(all: &Resources) -> String {
         figure(all.vgprs, "VGPRs"),
         unless_zero(all.agprs, "of them AGPRs"),
         figure(all.sgprs, "SGPRs"),
-        figure(all.lds_bytes, "B LDS"),
+        figure(all.lds_bytes, "B LDS")
+            .map(|lds| if all.lds_is_least { format!("at least {lds}") } else { lds }),
         figure(all.scratch_bytes, "B scratch"),
         unless_zero(all.vgpr_spills, "VGPRs spilled"),
         unless_zero(all.sgpr_spills, "SGPRs spilled"),

@@ -2,11 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::Path;
 
-/// The hidden folders in which outputs are being built.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+use wavelens_analysis::Scratch;
 
 /// Writes the file `path`, replacing any old one only once `write` has succeeded.
 /// A device or a pipe is written to directly.
@@ -37,49 +35,57 @@ pub fn write_file<T>(
 /// Makes the folder `path` from what `write` puts into the empty folder that it is given.
 /// `path` must be absent or empty: nothing of the user's is ever deleted.
 pub fn write_folder<T>(path: &Path, write: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-    if path.exists() && !fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) {
+    let fill = |draft: &Path| fs::create_dir(draft).and_then(|()| write(draft));
+    if !path.exists() {
+        return build(path, fill);
+    }
+    if !fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) {
         let cause =
             io::Error::new(io::ErrorKind::AlreadyExists, "it exists and is not an empty folder");
         return Err(about(path, cause));
     }
-    build(path, |draft| fs::create_dir(draft).and_then(|()| write(draft)))
+    // The folder itself stays: a shell may be in it, and its mode and its parent are not ours.
+    in_draft(path, fill, |draft| move_entries(draft, path)).map_err(|error| about(path, error))
 }
 
-/// Deletes every unfinished output, then runs `exit`, during which none can start or finish.
-/// For the thread that handles Ctrl-C.
+/// Deletes every unfinished output and unpacked archive, then runs `exit`, during which none can
+/// start or finish. For the thread that handles Ctrl-C.
 pub fn discard_unfinished(exit: impl FnOnce()) {
-    let unfinished = unfinished();
-    for folder in &*unfinished {
-        // A writer may add a file between the listing and the removal.
-        (0..8).any(|_| fs::remove_dir_all(folder).is_ok());
-    }
-    exit();
+    Scratch::discard_all(exit);
 }
 
 fn build<T>(path: &Path, make: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
     let run = || {
         // Through a link, the file that it leads to is the one replaced.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut drafts = unfinished();
-        let folder = tempfile::Builder::new()
-            .prefix(".wavelens-")
-            .tempdir_in(target.parent().unwrap_or(&target))?;
-        drafts.push(folder.path().to_owned());
-        drop(drafts);
-
-        let draft = folder.path().join("draft");
-        let made = make(&draft);
-        let mut drafts = unfinished();
-        let result = made.and_then(|value| fs::rename(&draft, &target).map(|()| value));
-        drafts.retain(|other| other != folder.path());
-        drop(folder);
-        result
+        in_draft(target.parent().unwrap_or(&target), make, |draft| fs::rename(draft, &target))
     };
     run().map_err(|error| about(path, error))
 }
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+/// Has `make` create a draft below `folder`, and `publish` move it out.
+fn in_draft<T>(
+    folder: &Path,
+    make: impl FnOnce(&Path) -> io::Result<T>,
+    publish: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<T> {
+    let scratch = Scratch::new_in(folder)?;
+    let draft = scratch.path().join("draft");
+    let value = make(&draft)?;
+    scratch.undisturbed(|| publish(&draft)).map(|()| value)
+}
+
+/// Moves all entries of one folder into another, or none.
+fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
+    let names: Vec<_> =
+        fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
+    for (moved, name) in names.iter().enumerate() {
+        if let Err(error) = fs::rename(from.join(name), to.join(name)) {
+            names[..moved].iter().for_each(|name| _ = fs::rename(to.join(name), from.join(name)));
+            return Err(error);
+        }
+    }
+    Ok(())
 }
 
 fn about(path: &Path, error: io::Error) -> io::Error {

@@ -31,6 +31,7 @@ impl Capture {
         paths: Vec<PathBuf>,
         numbers: Vec<u64>,
         code_objects: Vec<(PathBuf, Option<u64>)>,
+        counters: Vec<PathBuf>,
         timing: Option<&str>,
         threads: usize,
     ) -> PyResult<Capture> {
@@ -39,9 +40,9 @@ impl Capture {
         options.timing = timing.unwrap_or_default();
         let extra = |(path, load_address)| ExtraCode::new(path, load_address);
         options.code_objects = code_objects.into_iter().map(extra).collect();
+        (options.dispatches, options.counters) = (numbers, counters);
         let opened = detached(py, threads, || analysis::Capture::open(&paths, &options))?;
-        let mut capture = opened.map_err(open_error)?;
-        wavelens::select_dispatches(&mut capture, &numbers).map_err(value_error)?;
+        let capture = opened.map_err(open_error)?;
         detached(py, threads, || drop(capture.profiles()))?;
         wavelens::ensure_readable(&capture).map_err(value_error)?;
         Ok(Capture { capture, threads })

@@ -2,31 +2,45 @@
 
 use std::path::Path;
 
-use memmap2::Mmap;
 use wavelens_decode::{
     Code, CodeRange, Decoder, Header, MAX_WAVE_INSTRUCTIONS, Options, Record, Warning,
     announced_code,
 };
 
-use super::text;
+use super::mapped::TraceBytes;
+use super::{paths, text};
 use crate::{Health, Issue, IssueKind, Progress};
 
 /// The producer announces loaded code objects before the first wave, well within this.
 const ANNOUNCEMENT_BYTES: usize = 1 << 20;
 
-fn map(file: &Path) -> std::io::Result<Mmap> {
-    // SAFETY: the map is only read, by a decoder that accepts any bytes. As with every mapped
-    // file, another process that truncates it meanwhile ends this one.
-    unsafe { Mmap::map(&text::open(file)?) }
+/// More than any header takes.
+const HEADER_BYTES: u64 = 256;
+
+pub(super) fn header(file: &Path) -> Result<Header, Issue> {
+    let start = text::bytes(file, HEADER_BYTES).map_err(|cause| unreadable(file, cause))?;
+    Header::read(&start).map_err(|error| refused(file, error))
 }
 
-pub(super) fn header(file: &Path) -> Option<Header> {
-    Header::read(&map(file).ok()?).ok()
+fn unreadable(file: &Path, cause: impl std::fmt::Display) -> Issue {
+    Issue::new(IssueKind::UnreadableTrace, cause).in_file(file)
+}
+
+fn refused(file: &Path, error: wavelens_decode::Error) -> Issue {
+    match error {
+        wavelens_decode::Error::TooShort { .. } => unreadable(file, error),
+        _ => unreadable(file, error).advise(
+            "The file is damaged, or comes from a ROCm older than 7 or a GPU newer than this decoder.",
+        ),
+    }
 }
 
 /// Applies `look` to the start of a trace.
 pub(super) fn with_start<T>(file: &Path, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-    map(file).ok().map(|trace| look(&trace[..trace.len().min(ANNOUNCEMENT_BYTES)]))
+    if paths::is_gzipped(file) {
+        return text::bytes(file, ANNOUNCEMENT_BYTES as u64).ok().map(|start| look(&start));
+    }
+    TraceBytes::open(file).ok().map(|trace| look(&trace[..trace.len().min(ANNOUNCEMENT_BYTES)]))
 }
 
 pub(super) fn announcements(file: &Path) -> Vec<CodeRange> {
@@ -41,8 +55,8 @@ pub(super) fn stream(
     sink: &mut dyn FnMut(Record<'_>),
 ) -> Health {
     let mut health = Health::default();
-    let unreadable = |cause: String| Issue::new(IssueKind::UnreadableTrace, cause).in_file(file);
-    let Some(trace) = health.keep(map(file).map_err(|cause| unreadable(cause.to_string()))) else {
+    let Some(trace) = health.keep(TraceBytes::open(file).map_err(|cause| unreadable(file, cause)))
+    else {
         return health;
     };
     let (mut decoder, mut running_waves, mut is_blank) = (Decoder::new(options), 0, true);
@@ -65,6 +79,10 @@ pub(super) fn stream(
             sink(record);
         })
     });
+    if let Err(cause) = trace.check_whole() {
+        // What else seems wrong comes from the zeros that were read in its place.
+        return Health::from_iter([unreadable(file, cause)]);
+    }
     // Even an engine that ran no wave records the loading of code, or its clocks.
     if is_blank && decoded.is_ok() {
         health.add(
@@ -80,12 +98,7 @@ pub(super) fn stream(
             .into_iter()
             .for_each(|issue| health.add(issue.in_file(file)));
     }
-    health.keep(decoded.map_err(|error| match error {
-        wavelens_decode::Error::TooShort { .. } => unreadable(error.to_string()),
-        _ => unreadable(error.to_string()).advise(
-            "The file is damaged, or comes from a ROCm older than 7 or a GPU newer than this decoder.",
-        ),
-    }));
+    health.keep(decoded.map_err(|error| refused(file, error)));
     health
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use wavelens_decode::{Code, CodeRange, Line, Pc};
 
 use super::objects::Object;
-use super::{Dispatch, att, placement};
+use super::recording::Recording;
+use super::{att, placement};
 use crate::listing::Block;
 use crate::{Health, Issue};
 
@@ -19,26 +20,26 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(dispatch: &Dispatch) -> Layout {
+    pub(super) fn of(recording: &Recording) -> Layout {
         // Some engines' files lack the word that enables announcements, so all share one map.
-        let announced = dispatch.trace_files().flat_map(att::announcements);
+        let announced = recording.trace_files().flat_map(att::announcements);
         let by_id: BTreeMap<_, _> = announced.map(|range| (range.id, range)).collect();
         let mut layout = Layout { ranges: by_id.into_values().collect(), ..Layout::default() };
         if layout.ranges.is_empty() {
             // A listing by raw address matches only as long as addresses stay raw.
             let is_raw = || {
-                dispatch
+                recording
                     .saved()
                     .blocks
                     .first()
                     .is_some_and(|block| block.rows[0].pc.code_object == 0)
             };
-            if !dispatch.process.objects.is_empty() || !is_raw() {
-                layout.ranges = dispatch.process.unannounced_ranges(dispatch.agent());
+            if !recording.process.objects.is_empty() || !is_raw() {
+                layout.ranges = recording.process.unannounced_ranges(recording.agent());
             }
         }
-        for supplied in dispatch.process.supplied.iter() {
-            let placed = placement::place(supplied, dispatch, &mut layout.ranges);
+        for supplied in recording.context.supplied.iter() {
+            let placed = placement::place(supplied, recording, &mut layout.ranges);
             layout.supplied.extend(layout.health.keep(placed));
         }
         layout
@@ -47,15 +48,15 @@ impl Layout {
 
 /// One thread's view of a dispatch's code, which grows with what is asked of it.
 pub(crate) struct Program<'a> {
-    dispatch: &'a Dispatch,
+    recording: &'a Recording,
     /// By start address.
     blocks: BTreeMap<Pc, Arc<Block>>,
     health: Health,
 }
 
 impl<'a> Program<'a> {
-    pub(crate) fn new(dispatch: &'a Dispatch) -> Program<'a> {
-        Program { dispatch, blocks: BTreeMap::new(), health: dispatch.layout().health.clone() }
+    pub(crate) fn new(recording: &'a Recording) -> Program<'a> {
+        Program { recording, blocks: BTreeMap::new(), health: recording.layout().health.clone() }
     }
 
     /// The block with a row at `pc`.
@@ -79,10 +80,10 @@ impl<'a> Program<'a> {
     }
 
     fn find(&mut self, pc: Pc) -> Option<Arc<Block>> {
-        let dispatch = self.dispatch;
-        let saved = || dispatch.saved().block_at(pc).cloned();
+        let recording = self.recording;
+        let saved = || recording.saved().block_at(pc).cloned();
         let (issue, own) =
-            match dispatch.object(pc.code_object).map(|object| object.disassemble(pc.address)) {
+            match recording.object(pc.code_object).map(|object| object.disassemble(pc.address)) {
                 None | Some(Ok(None)) => return saved(),
                 Some(Err(issue)) => (issue, None),
                 Some(Ok(Some(disassembly))) => {

@@ -1,13 +1,16 @@
 //! What the names of a capture's files say. A prefix is free text, so they are read from the right.
 
 /// The agent and the dispatch that a name states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Ids {
     pub(super) dispatch: u64,
     pub(super) agent: u64,
 }
 
 impl Ids {
+    /// Stands for all, where it only matters that there are some.
+    pub(super) const ANY: Ids = Ids { dispatch: 0, agent: 0 };
+
     /// The name of the dispatch's JSON folder.
     pub(super) fn ui_folder(self) -> String {
         format!("ui_output_agent_{}_dispatch_{}", self.agent, self.dispatch)
@@ -17,7 +20,7 @@ impl Ids {
     pub(super) fn find(name: &str) -> Option<Ids> {
         let (before, after) = name.rsplit_once("_dispatch_")?;
         let (before, agent) = trailing_number(before)?;
-        let dispatch = after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        let dispatch = leading_number(after)?;
         before.ends_with("agent_").then_some(Ids { dispatch, agent })
     }
 }
@@ -33,19 +36,19 @@ pub(super) struct TraceName<'a> {
 
 impl TraceName<'_> {
     pub(super) fn parse(stem: &str) -> TraceName<'_> {
+        let stem = before_copying(stem);
         let alone = TraceName { prefix: stem, ids: None, engine: 0 };
         Self::of_rocprofv3(stem).or_else(|| Self::ending_in_engine(stem)).unwrap_or(alone)
     }
 
+    /// Whatever follows the dispatch was added later.
     fn of_rocprofv3(stem: &str) -> Option<TraceName<'_>> {
-        let (rest, dispatch) = trailing_number(stem)?;
-        let (rest, engine) = trailing_number(rest.strip_suffix('_')?)?;
-        let (rest, agent) = trailing_number(rest.strip_suffix("_shader_engine_")?)?;
-        let prefix = rest.strip_suffix('_').unwrap_or(rest);
+        let (before, after) = stem.rsplit_once("_shader_engine_")?;
+        let ((rest, agent), (engine, after)) = (trailing_number(before)?, after.split_once('_')?);
         Some(TraceName {
-            prefix,
-            ids: Some(Ids { dispatch, agent }),
-            engine: engine.try_into().ok()?,
+            prefix: rest.strip_suffix('_').unwrap_or(rest),
+            ids: Some(Ids { dispatch: leading_number(after)?, agent }),
+            engine: engine.parse().ok()?,
         })
     }
 
@@ -75,7 +78,8 @@ pub(super) struct ObjectName<'a> {
 
 impl ObjectName<'_> {
     pub(super) fn parse(stem: &str) -> ObjectName<'_> {
-        let numbered = trailing_number(stem).filter(|(rest, id)| rest.ends_with('_') && *id != 0);
+        let numbered = trailing_number(before_copying(stem))
+            .filter(|(rest, id)| rest.ends_with('_') && *id != 0);
         let Some((rest, id)) = numbered else { return ObjectName::default() };
         let (prefix, gpu) = (rest.strip_suffix("_code_object_id_"))
             .map(|rest| rest.rsplit_once('_').unwrap_or(("", rest)))
@@ -94,6 +98,65 @@ pub(super) fn wave_file(name: &str) -> Option<(u32, u64)> {
     let (rest, serial) = trailing_number(name.strip_suffix(".json")?)?;
     let engine = rest.strip_suffix("_wv")?.strip_prefix("se")?.split_once("_sm")?.0;
     Some((engine.parse().ok()?, serial))
+}
+
+/// Whether rocprofv3 gives a file of its JSON folder this name.
+pub(super) fn is_ui_file(name: &str) -> bool {
+    let stem = name.strip_suffix(".json").unwrap_or_default();
+    ["code", "filenames", "occupancy", "realtime", "snapshots"].contains(&stem)
+        || ["wstates", "shaderdata_", "other_simd_"].iter().any(|start| stem.starts_with(start))
+        || stem.ends_with("_perfcounter")
+        || wave_file(name).is_some()
+        || name == "att_output.csv"
+        || name.starts_with("source_")
+}
+
+/// The profiler's general output that adds detail to a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum SideFile {
+    Results,
+    KernelTrace,
+    AgentInfo,
+    Rocprofv2Objects,
+}
+
+/// The prefix and the kind of a side file.
+pub(super) fn side_file(name: &str) -> Option<(&str, SideFile)> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let kinds = [
+        ("results", "json", SideFile::Results),
+        ("kernel_trace", "csv", SideFile::KernelTrace),
+        ("agent_info", "csv", SideFile::AgentInfo),
+        ("kernel", "txt", SideFile::Rocprofv2Objects),
+    ];
+    kinds.into_iter().filter(|(_, end, _)| *end == extension).find_map(|(ending, _, kind)| {
+        let prefix = before_copying(stem).strip_suffix(ending)?;
+        let is_bare = prefix.is_empty() && extension == "csv";
+        Some((if is_bare { prefix } else { prefix.strip_suffix('_')? }, kind))
+    })
+}
+
+/// Whether it is rocprofv3's or rocprof-compute's file of hardware counters.
+pub(super) fn is_counter_file(name: &str) -> bool {
+    let stem = name.strip_suffix(".csv").map_or("", before_copying);
+    stem.ends_with("counter_collection") || stem.ends_with("pmc_perf")
+}
+
+/// A name without what file managers and browsers add to that of a copy.
+pub(super) fn before_copying(stem: &str) -> &str {
+    let unnumbered = trailing_number(stem).map_or(stem, |(rest, _)| rest.trim_end());
+    let bracketed = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let marked = [" - Copy", " copy", " Copy", "_copy", "-copy"]
+        .iter()
+        .find_map(|mark| unnumbered.strip_suffix(mark));
+    let is_mark = |inside: &str| inside.contains("copy") || inside.parse::<u32>().is_ok();
+    let shorter = (stem.strip_prefix("Copy of ").or(marked))
+        .or(bracketed.filter(|(_, inside)| is_mark(inside)).map(|(rest, _)| rest.trim_end()));
+    shorter.map_or(stem, before_copying)
+}
+
+fn leading_number(text: &str) -> Option<u64> {
+    text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 fn trailing_number(text: &str) -> Option<(&str, u64)> {
@@ -131,6 +194,22 @@ mod tests {
         assert_eq!(ObjectName::parse("a_1_gfx942_code_object_id_12"), whole);
         assert_eq!(ObjectName::parse("kernel_3").id, Some(3));
         assert_eq!(ObjectName::parse("kernel_gfx942").id, None);
+    }
+
+    #[test]
+    fn the_marks_of_a_copy_come_off() {
+        for name in [
+            "a_1",
+            "a_1 (2)",
+            "a_1(2)",
+            "a_1 copy 3",
+            "a_1 - Copy (2)",
+            "Copy of a_1",
+            "a_1 (copy)",
+        ] {
+            assert_eq!(before_copying(name), "a_1", "{name}");
+        }
+        assert_eq!(before_copying("run 2 (tuned)"), "run 2 (tuned)");
     }
 
     #[test]

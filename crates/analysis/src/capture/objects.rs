@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use wavelens_codeobj::{self as codeobj, CodeObject, Container};
 use wavelens_decode::Pc;
 
-use super::ExtraCode;
+use super::options::ExtraCode;
+use super::{paths, text};
 use crate::listing::Block;
 use crate::{Error, Frame, Issue, IssueKind, Row, Source, Symbol};
 
@@ -24,7 +25,7 @@ pub(super) struct Disassembly {
 #[derive(Debug)]
 pub(super) struct Object {
     pub(super) id: u64,
-    file: PathBuf,
+    pub(super) file: PathBuf,
     opened: OnceLock<Result<Arc<CodeObject>, Issue>>,
     /// By start address.
     symbols: Mutex<BTreeMap<u64, Result<Disassembly, Issue>>>,
@@ -45,6 +46,12 @@ impl Object {
             Ok(file) if file.len() == 0 => {
                 Err(Issue::new(IssueKind::Disassembly, "the code object is empty")
                     .in_file(&self.file))
+            }
+            _ if paths::is_gzipped(&self.file) => {
+                let bytes = text::bytes(&self.file, u64::MAX);
+                let bytes = bytes.map_err(|cause| Issue::unreadable(&self.file, cause))?;
+                let object = CodeObject::from_bytes(self.file.display().to_string(), bytes);
+                object.map(Arc::new).map_err(|error| Issue::new(IssueKind::Unreadable, error))
             }
             _ => CodeObject::open(&self.file)
                 .map(Arc::new)

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use wavelens_codeobj::CodeObject;
 use wavelens_decode::{CodeRange, Decoder, NoCode, Options, Pc, Record};
 
-use super::inventory::file_stem;
+use super::att;
 use super::names::ObjectName;
 use super::objects::{Object, SuppliedObject};
-use super::{Dispatch, att};
+use super::paths::file_stem;
+use super::recording::Recording;
 use crate::Issue;
 
 /// The loader puts objects at multiples of the page size.
@@ -20,17 +21,17 @@ const PRELOAD_BYTES: u64 = 256;
 /// Gives `supplied` its id, and adds its range to `ranges` if the trace does not announce it.
 pub(super) fn place(
     supplied: &SuppliedObject,
-    dispatch: &Dispatch,
+    recording: &Recording,
     ranges: &mut Vec<CodeRange>,
 ) -> Result<Object, Issue> {
     let file = &supplied.request.path;
     let named_id = ObjectName::parse(&file_stem(file)).id;
     let is_known = |id: &u64| {
         ranges.iter().any(|range| range.id == *id)
-            || dispatch.saved().blocks.iter().any(|block| block.rows[0].pc.code_object == *id)
+            || recording.saved().blocks.iter().any(|block| block.rows[0].pc.code_object == *id)
     };
     let candidates: Vec<_> =
-        supplied.objects.iter().filter(|object| suits(object, dispatch)).collect();
+        supplied.objects.iter().filter(|object| suits(object, recording)).collect();
     if candidates.is_empty() {
         return Err(Issue::unreadable(file, "it holds no code for the traced GPU"));
     }
@@ -40,7 +41,7 @@ pub(super) fn place(
         match (&candidates[..], supplied.request.load_address, named_id.filter(is_known)) {
             ([object], Some(address), _) => (*object, Pc::new(0, address)),
             ([object], None, Some(id)) => (*object, Pc::new(id, 0)),
-            (_, address, _) => by_entry(&candidates, address, &entries(dispatch, ranges))
+            (_, address, _) => by_entry(&candidates, address, &entries(recording, ranges))
                 .ok_or_else(|| {
                     Issue::unreadable(
                         file,
@@ -63,8 +64,8 @@ pub(super) fn place(
     Ok(Object::opened(id, file, object.clone()))
 }
 
-fn suits(object: &CodeObject, dispatch: &Dispatch) -> bool {
-    match (dispatch.process.gpu(dispatch.agent()), dispatch.gfxip()) {
+fn suits(object: &CodeObject, recording: &Recording) -> bool {
+    match (recording.process.gpu(recording.agent()), recording.gfxip()) {
         (Some(gpu), _) => object.gpu() == gpu,
         (None, Some(gfxip)) => object.gpu().starts_with(&format!("gfx{gfxip}")),
         (None, None) => true,
@@ -98,11 +99,11 @@ fn by_entry<'a>(
 }
 
 /// Where the first waves start.
-fn entries(dispatch: &Dispatch, ranges: &[CodeRange]) -> BTreeSet<Pc> {
+fn entries(recording: &Recording, ranges: &[CodeRange]) -> BTreeSet<Pc> {
     let mut options = Options::default();
     options.known_code = ranges.to_vec();
     let (mut decoder, mut entries) = (Decoder::new(options), BTreeSet::new());
-    for file in dispatch.trace_files() {
+    for file in recording.trace_files() {
         att::with_start(file, |trace| {
             decoder.decode(trace, &mut NoCode, &mut |record| {
                 if let Record::Occupancy(records) = record {
@@ -114,7 +115,7 @@ fn entries(dispatch: &Dispatch, ranges: &[CodeRange]) -> BTreeSet<Pc> {
         });
     }
     if entries.is_empty() {
-        entries.extend(dispatch.saved().totals.first().map(|(pc, _)| *pc));
+        entries.extend(recording.saved().totals.first().map(|(pc, _)| *pc));
     }
     entries
 }

@@ -1,87 +1,65 @@
-//! The profiler's general output. It only adds detail, so what cannot be read is left out.
+//! The profiler's general output, which only adds detail.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use wavelens_decode::CodeRange;
 
-use super::inventory::{file_name, folder_of};
-use super::spreadsheet::{Heading, lines, whole_number};
+use super::paths::{self, file_name, folder_of};
+use super::spreadsheet::{self, Row};
 use super::text;
+use crate::Issue;
 
 /// A row of `kernel_trace.csv`.
 #[derive(Debug)]
-pub(super) struct Launch {
-    pub(super) kernel: String,
-    pub(super) lds_bytes: Option<u32>,
-    pub(super) scratch_bytes: Option<u32>,
-    pub(super) vgprs: Option<u32>,
-    pub(super) agprs: Option<u32>,
-    pub(super) sgprs: Option<u32>,
-    pub(super) workgroup_size: [u32; 3],
-    pub(super) grid_size: [u32; 3],
-}
-
-/// The cells of one line, by the names of their columns.
-struct Row<'a> {
-    heading: &'a Heading,
-    cells: Vec<Cow<'a, str>>,
-}
-
-impl Row<'_> {
-    fn text(&self, column: &str) -> Option<&str> {
-        Some(self.cells.get(self.heading.column(column)?)?)
-    }
-
-    fn number<T: TryFrom<u64>>(&self, column: &str) -> Option<T> {
-        whole_number(self.text(column)?)?.try_into().ok()
-    }
-
-    fn size(&self, [x, y, z]: [&str; 3]) -> Option<[u32; 3]> {
-        Some([self.number(x)?, self.number(y)?, self.number(z)?])
-    }
-}
-
-/// What `read` makes of each row below the heading that names the column `key`.
-fn rows<T>(file: &Path, key: &str, read: impl Fn(Row<'_>) -> Option<T>) -> Vec<T> {
-    let all = text::with_text(file, u64::MAX, |content| {
-        let mut lines = lines(content);
-        let heading = &lines.find_map(|line| Heading::parse(line, key))?;
-        let row = |line| read(Row { heading, cells: heading.cells(line, None) });
-        Some(lines.filter_map(row).collect())
-    });
-    all.ok().flatten().unwrap_or_default()
+pub(crate) struct Launch {
+    pub(crate) kernel: String,
+    /// Only the static part.
+    pub(crate) lds_bytes: Option<u32>,
+    pub(crate) scratch_bytes: Option<u32>,
+    pub(crate) vgprs: Option<u32>,
+    pub(crate) agprs: Option<u32>,
+    pub(crate) sgprs: Option<u32>,
+    pub(crate) workgroup_size: [u32; 3],
+    pub(crate) grid_size: [u32; 3],
 }
 
 /// By dispatch number.
-pub(super) fn launches(file: &Path) -> BTreeMap<u64, Launch> {
-    BTreeMap::from_iter(rows(file, "Dispatch_Id", |row| {
+pub(super) fn launches(file: &Path) -> Result<BTreeMap<u64, Launch>, Issue> {
+    let mut launches = BTreeMap::new();
+    let mut add = |row: Row<'_>| {
+        // Other rows are blank, or remarks.
+        let Some(number) = row.number("Dispatch_Id") else { return Ok(()) };
         let either = |name, older_name| row.number(name).or_else(|| row.number(older_name));
+        let needed = |name| row.number(name).ok_or_else(|| format!("{name} is not a whole number"));
+        let size = |[x, y, z]: [_; 3]| Ok::<_, String>([needed(x)?, needed(y)?, needed(z)?]);
         let launch = Launch {
-            kernel: row.text("Kernel_Name")?.to_owned(),
+            kernel: row.text("Kernel_Name").ok_or("there is no Kernel_Name")?.to_owned(),
             lds_bytes: either("LDS_Block_Size", "Group_Segment_Size"),
             scratch_bytes: either("Scratch_Size", "Private_Segment_Size"),
             vgprs: row.number("VGPR_Count"),
             agprs: row.number("Accum_VGPR_Count"),
             sgprs: row.number("SGPR_Count"),
-            workgroup_size: row.size([
-                "Workgroup_Size_X",
-                "Workgroup_Size_Y",
-                "Workgroup_Size_Z",
-            ])?,
-            grid_size: row.size(["Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z"])?,
+            workgroup_size: size(["Workgroup_Size_X", "Workgroup_Size_Y", "Workgroup_Size_Z"])?,
+            grid_size: size(["Grid_Size_X", "Grid_Size_Y", "Grid_Size_Z"])?,
         };
-        Some((row.number("Dispatch_Id")?, launch))
-    }))
+        launches.insert(number, launch);
+        Ok(())
+    };
+    spreadsheet::read(file, &["Dispatch_Id"], |table| table.rows(&mut add))?;
+    Ok(launches)
 }
 
 /// The GPUs in `agent_info.csv`.
-pub(super) fn gpus(file: &Path) -> Vec<String> {
-    rows(file, "Name", |row| {
-        row.text("Name").filter(|name| name.starts_with("gfx")).map(str::to_owned)
-    })
+pub(super) fn gpus(file: &Path) -> Result<Vec<String>, Issue> {
+    let mut gpus = Vec::new();
+    let add = |row: Row<'_>| {
+        gpus.extend(row.text("Name").filter(|name| name.starts_with("gfx")).map(str::to_owned));
+        Ok(())
+    };
+    spreadsheet::read(file, &["Name"], |table| table.rows(add))?;
+    Ok(gpus)
 }
 
 /// The code objects in rocprofv2's `kernel.txt`, each with its file if that lies beside the list.
@@ -92,7 +70,7 @@ pub(super) fn rocprofv2_objects(list: &Path) -> Vec<(CodeRange, Option<PathBuf>)
         let (base, size, id) =
             (hex(words.next()?)?, hex(words.next()?)?, words.next()?.parse().ok()?);
         let file = text::inside(folder_of(list), &file_name(Path::new(words.next()?)));
-        Some((CodeRange { id, base, size }, file.ok().filter(|file| file.is_file())))
+        Some((CodeRange { id, base, size }, file.ok().and_then(|file| paths::stored(&file))))
     };
     text::read(list).unwrap_or_default().lines().filter_map(object).collect()
 }
@@ -126,25 +104,25 @@ struct LoadedObject {
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct KernelSymbol {
+pub(crate) struct KernelSymbol {
     code_object_id: u64,
     kernel_name: String,
-    pub(super) group_segment_size: Option<u32>,
-    pub(super) private_segment_size: Option<u32>,
-    pub(super) sgpr_count: Option<u32>,
-    pub(super) arch_vgpr_count: Option<u32>,
-    pub(super) accum_vgpr_count: Option<u32>,
+    pub(crate) group_segment_size: Option<u32>,
+    pub(crate) private_segment_size: Option<u32>,
+    pub(crate) sgpr_count: Option<u32>,
+    pub(crate) arch_vgpr_count: Option<u32>,
+    pub(crate) accum_vgpr_count: Option<u32>,
 }
 
 impl Results {
-    pub(super) fn read(file: &Path) -> Results {
+    pub(super) fn read(file: &Path) -> Result<Results, Issue> {
         #[derive(Deserialize)]
         struct File {
             #[serde(rename = "rocprofiler-sdk-tool")]
             processes: Vec<Results>,
         }
         let first = |File { processes }| processes.into_iter().next();
-        text::read_json(file).ok().and_then(first).unwrap_or_default()
+        Ok(first(text::read_json(file)?).unwrap_or_default())
     }
 
     pub(super) fn gpu(&self, agent: u64) -> Option<&str> {

@@ -1,12 +1,24 @@
-//! Reads the text files of a capture, which may come from anyone.
+//! Reads the files of a capture, which may come from anyone.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use flate2::read::MultiGzDecoder;
 use serde::de::DeserializeOwned;
 
+use super::paths;
 use crate::Issue;
+
+/// The most that `packed` bytes may unpack to. Real captures shrink to a tenth or so.
+pub(super) fn unpacked_limit(packed: u64) -> u64 {
+    packed.saturating_mul(100).clamp(1 << 30, 32 << 30)
+}
+
+pub(super) fn over_limit(limit: u64) -> io::Error {
+    let mib = limit >> 20;
+    io::Error::other(format!("it unpacks to more than the limit of {mib} MiB; unpack it yourself"))
+}
 
 /// Opens a regular file. A pipe or a device could block for ever.
 pub(super) fn open(path: &Path) -> io::Result<File> {
@@ -16,19 +28,32 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
+/// The content of a file, unpacked if it is gzip'd.
+pub(super) fn reader(path: &Path) -> io::Result<Box<dyn Read>> {
+    let file = open(path)?;
+    Ok(if paths::is_gzipped(path) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
+}
+
+/// At most `max_bytes` from the start of a file's content.
+pub(super) fn bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let (size, mut bytes) = (paths::size(path), Vec::new());
+    let limit = if paths::is_gzipped(path) { unpacked_limit(size) } else { u64::MAX - 1 };
+    bytes.try_reserve_exact(size.min(max_bytes) as usize)?;
+    reader(path)?.take(max_bytes.min(limit + 1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(over_limit(limit)) } else { Ok(bytes) }
+}
+
 /// Applies `look` to the text of at most `max_bytes` at the start of a file.
 pub(super) fn with_text<T>(
     path: &Path,
     max_bytes: u64,
     look: impl FnOnce(&str) -> T,
 ) -> Result<T, Issue> {
-    let read = || {
-        let (file, mut bytes) = (open(path)?, Vec::new());
-        bytes.try_reserve_exact(file.metadata()?.len().min(max_bytes) as usize)?;
-        file.take(max_bytes).read_to_end(&mut bytes)?;
-        io::Result::Ok(look(&encoding_rs::UTF_8.decode(&bytes).0))
-    };
-    read().map_err(|cause| Issue::unreadable(path, cause))
+    let bytes = bytes(path, max_bytes).map_err(|cause| Issue::unreadable(path, cause))?;
+    if bytes.is_empty() {
+        return Err(Issue::unreadable(path, "the file is empty"));
+    }
+    Ok(look(&encoding_rs::UTF_8.decode(&bytes).0))
 }
 
 pub(super) fn read(path: &Path) -> Result<String, Issue> {
@@ -45,19 +70,14 @@ pub(super) fn bad_json(path: &Path, cause: impl std::fmt::Display) -> Issue {
     Issue::unreadable(path, format_args!("not the JSON that rocprofv3 writes: {cause}"))
 }
 
-/// The file that a capture calls `name`, unless the name or a link leads out of the canonical
-/// `folder`. The file need not exist.
+/// The file that a capture calls `name`, unless the name leads out of `folder`. The file need not
+/// exist, and may be a link.
 pub(super) fn inside(folder: &Path, name: &str) -> Result<PathBuf, Issue> {
-    let path = folder.join(name);
-    let plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    // Resolving a path costs a system call for each of its parts, and most names need none.
-    let may_be_link = name.contains('/') || path.is_symlink();
-    if plain && !(may_be_link && path.canonicalize().is_ok_and(|real| !real.starts_with(folder))) {
-        Ok(path)
-    } else {
-        Err(Issue::unreadable(
-            folder,
-            format_args!("{name:?} leads out of the folder, and was not read"),
-        ))
+    if Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Ok(folder.join(name));
     }
+    Err(Issue::unreadable(
+        folder,
+        format_args!("{name:?} leads out of the folder, and was not read"),
+    ))
 }

@@ -33,7 +33,7 @@ impl Run {
             dispatch: dispatch.number(),
             gpu: dispatch.gpu().map(str::to_owned),
             gfxip: dispatch.gfxip(),
-            timing: dispatch.timing().or_else(|| shown_timing(&kernel, dispatch.gfxip())),
+            timing: dispatch.known_timing().or_else(|| shown_timing(&kernel, dispatch.gfxip())),
             kernel,
         };
         dispatch.explain(&Options::default()).kernels.into_iter().map(run).collect()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use wavelens_decode::Category;
 
-use super::{Cost, KernelProfile};
-use crate::{Listing, RowId};
+use super::KernelProfile;
+use crate::{Cost, Listing, RowId};
 
 /// What to add costs up by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

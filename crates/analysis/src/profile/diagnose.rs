@@ -2,21 +2,22 @@
 
 use std::cmp::Reverse;
 
-use super::{EngineSummary, Profile};
-use crate::{Dispatch, Issue, IssueKind, Listing, Origin};
+use super::{EngineSummary, Origin, Profile};
+use crate::capture::Recording;
+use crate::{Issue, IssueKind, Listing};
 
 /// From gfx10 on, a compute unit's number has its shader array above these bits.
 const UNIT_IN_ARRAY: u8 = 0x7f;
 
-pub(super) fn add_issues(dispatch: &Dispatch, profile: &mut Profile) {
+pub(super) fn add_issues(recording: &Recording, profile: &mut Profile) {
     let Profile { kernels, listing, engines, health, .. } = profile;
     if kernels.is_empty() {
         // Where waves may be in a file that was lost, there is nothing to say about the options.
-        let lost = [IssueKind::UnreadableTrace, IssueKind::MissingWaves]
+        let lost = [IssueKind::UnreadableTrace, IssueKind::MissingWaves, IssueKind::ShortCount]
             .iter()
             .any(|kind| health.has(*kind));
         if !(lost || (engines.is_empty() && health.lacks_a_file())) {
-            health.add(empty_issue(dispatch, engines, health.is_partial()));
+            health.add(empty_issue(recording, engines, health.is_partial()));
         }
         return;
     }
@@ -27,7 +28,7 @@ pub(super) fn add_issues(dispatch: &Dispatch, profile: &mut Profile) {
         health.add(Issue::new(IssueKind::NoSourceLines, "the code has no source lines"));
     }
     let has_samples = engines.iter().any(|engine| engine.counts.counter_samples > 0);
-    if profile.origin != Origin::Totals && !dispatch.counter_names().is_empty() && !has_samples {
+    if profile.origin != Origin::Totals && !recording.counter_names().is_empty() && !has_samples {
         health.add(Issue::new(
             IssueKind::NoCounterSamples,
             "counters were asked for, but none was sampled",
@@ -48,7 +49,7 @@ pub(crate) fn unmatched_issue(listing: &Listing) -> Issue {
     }
 }
 
-fn empty_issue(dispatch: &Dispatch, engines: &[EngineSummary], is_partial: bool) -> Issue {
+fn empty_issue(recording: &Recording, engines: &[EngineSummary], is_partial: bool) -> Issue {
     if engines.is_empty() {
         return empty("its totals count no instruction").advise(
             "Most likely no wave ran on the compute unit of --att-target-cu. The .att files or \
@@ -58,7 +59,7 @@ fn empty_issue(dispatch: &Dispatch, engines: &[EngineSummary], is_partial: bool)
     if is_partial && engines.iter().all(|engine| engine.counts.waves == 0) {
         return empty("no wave starts on the traced compute unit in the part that was kept");
     }
-    misplaced_issue(dispatch, engines)
+    misplaced_issue(recording, engines)
 }
 
 fn empty(message: &str) -> Issue {
@@ -85,7 +86,7 @@ impl Profile {
 }
 
 /// Compares where waves ran with where instructions were traced.
-fn misplaced_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
+fn misplaced_issue(recording: &Recording, engines: &[EngineSummary]) -> Issue {
     let Some((engine, (cu, simd))) = busiest(engines) else {
         return empty("no wave ran on the traced shader engines").advise(
             "Most likely the kernel ran on other engines: widen --att-shader-engine-mask, or launch more waves.",
@@ -93,8 +94,8 @@ fn misplaced_issue(dispatch: &Dispatch, engines: &[EngineSummary]) -> Issue {
     };
 
     let header_of =
-        |number| dispatch.engines().iter().find(|engine| engine.number == number)?.header;
-    let (header, is_gfx9) = (header_of(engine.number), dispatch.gfxip() == Some(9));
+        |number| recording.engines().iter().find(|engine| engine.number == number)?.header;
+    let (header, is_gfx9) = (header_of(engine.number), recording.gfxip() == Some(9));
     let unit = if is_gfx9 { "compute unit" } else { "workgroup processor" };
     let ran = format!(
         "waves ran on {unit} {}, SIMD {simd}, of shader engine {}",

@@ -1,26 +1,27 @@
 //! Builds a profile from the totals that rocprofv3 saved.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use wavelens_decode::{Category, classify};
 
-use super::{Cost, KernelProfile, Profile, from_waves};
-use crate::{Dispatch, Health, Issue, IssueKind, Listing, Origin, RowId};
+use super::{KernelProfile, Origin, Profile, from_waves};
+use crate::capture::Recording;
+use crate::{Cost, Health, Issue, IssueKind, Listing, RowId};
 
 /// `attempt` is what came of reading the waves.
-pub(super) fn profile(dispatch: &Dispatch, attempt: Profile) -> Profile {
-    let saved = dispatch.saved();
-    let listing = Arc::new(Listing::new(saved.blocks.clone()));
+pub(super) fn profile(recording: &Recording, attempt: Profile) -> Profile {
+    let saved = recording.saved();
+    let listing = recording.saved_listing().clone();
     let rows: Vec<_> =
         saved.totals.iter().filter_map(|(pc, cost)| Some((listing.row_at(*pc)?, *cost))).collect();
 
     // Totals do not say which kernel called a function, so each symbol stands for itself.
     let symbol = |row| listing.symbol_of(row).map(|symbol| symbol.pc);
     let groups = rows.chunk_by(|(row, _), (next, _)| symbol(*row) == symbol(*next));
-    let mut kernels: Vec<_> = groups.map(|rows| kernel(&listing, rows, dispatch.gfxip())).collect();
+    let mut kernels: Vec<_> =
+        groups.map(|rows| kernel(&listing, rows, recording.gfxip())).collect();
     if let [only] = &mut kernels[..] {
-        only.waves = dispatch.listed_wave_count();
+        only.waves = recording.listed_waves().map(|(_, count)| count);
     }
 
     let (mut health, mut reason) =
@@ -28,17 +29,29 @@ pub(super) fn profile(dispatch: &Dispatch, attempt: Profile) -> Profile {
     if !attempt.kernels.is_empty() {
         reason = "the wave files mean nothing without their code.json".to_owned();
     }
+    if attempt.origin == Origin::Traces && !attempt.health.has(IssueKind::UnreadableTrace) {
+        reason = "the traces with waves are missing".to_owned();
+        let message = "the .att files that are there hold none of the instructions that it counts";
+        health.add(
+            Issue::unreadable(&saved.count.file, message).advise("Copy the whole capture again."),
+        );
+    }
+    if saved.breaks_off {
+        let message = "its last row ends no kernel, so the file is cut off or rows were deleted";
+        health.add(Issue::new(IssueKind::Damaged, message).in_file(&saved.count.file));
+    }
     for issue in attempt.health.into_issues() {
         match issue.kind {
             IssueKind::MissingWaves => {
-                let named = dispatch.listed_wave_count().unwrap_or_default();
+                let named = recording.listed_waves().map_or(0, |(_, count)| count);
                 reason = format!("{} of its {named} wave files are missing", issue.files.len());
             }
             // The totals are whole all the same.
             IssueKind::UnreadableTrace => {
-                reason = "not all wave files can be read".to_owned();
+                reason = "not all files with waves can be read".to_owned();
                 health.add(Issue { kind: IssueKind::Unreadable, ..issue });
             }
+            IssueKind::ShortCount => {}
             _ => health.add(issue),
         }
     }
@@ -51,7 +64,7 @@ pub(super) fn profile(dispatch: &Dispatch, attempt: Profile) -> Profile {
             "; this old layout also lacks stall and idle cycles"
         }
     );
-    health.add(Issue::new(IssueKind::TotalsOnly, message).in_file(&saved.file));
+    health.add(Issue::new(IssueKind::TotalsOnly, message).in_file(&saved.count.file));
     let has_stall_and_idle = saved.has_stall_and_idle;
     Profile {
         origin: Origin::Totals,

@@ -6,22 +6,22 @@ use std::sync::Arc;
 use wavelens_decode::{self as decode, Pc};
 
 use super::survey::{Survey, Waves};
-use super::{KernelProfile, Profile, unmatched_issue};
-use crate::capture::Program;
-use crate::{Dispatch, Health, Issue, IssueKind, Listing, Origin, parallel};
+use super::{KernelProfile, Origin, Profile, unmatched_issue};
+use crate::capture::{Program, Recording};
+use crate::{Health, Issue, IssueKind, Listing};
 
-pub(super) fn profile(dispatch: &Dispatch) -> Profile {
-    let surveys = parallel::map(dispatch.engines(), |engine| {
+pub(super) fn profile(recording: &Recording) -> Profile {
+    let surveys = recording.threads().map(recording.engines(), |engine| {
         let mut survey = Survey::new(engine.number);
-        let health =
-            dispatch.stream(engine, &mut Program::new(dispatch), &mut |record| survey.add(record));
+        let health = recording
+            .stream(engine, &mut Program::new(recording), &mut |record| survey.add(record));
         (survey, health)
     });
-    let mut health = dispatch.index_health();
+    let mut health = recording.index_health();
     let (mut engines, mut by_entry, mut launches) =
         (Vec::new(), BTreeMap::<_, Waves>::new(), BTreeMap::new());
     let mut unmatched_files = Vec::new();
-    for (engine, (survey, engine_health)) in dispatch.engines().iter().zip(surveys) {
+    for (engine, (survey, engine_health)) in recording.engines().iter().zip(surveys) {
         if survey.by_entry.values().any(|waves| waves.tally.unmatched().hits > 0) {
             unmatched_files.extend(&engine.trace_file);
         }
@@ -44,12 +44,12 @@ pub(super) fn profile(dispatch: &Dispatch) -> Profile {
         health.add(Issue::new(IssueKind::ContextSwitches, message));
     }
 
-    let listing = listing(dispatch, &by_entry, &mut health);
+    let listing = listing(recording, &by_entry, &mut health);
     for file in unmatched_files {
         health.add(unmatched_issue(&listing).in_file(file));
     }
-    let kernels = kernels(dispatch, &listing, by_entry, &launches);
-    let origin = match dispatch.engines() {
+    let kernels = kernels(recording, &listing, by_entry, &launches);
+    let origin = match recording.engines() {
         [] => Origin::Totals,
         engines if engines.iter().any(|engine| engine.trace_file.is_some()) => Origin::Traces,
         _ => Origin::Json,
@@ -59,14 +59,14 @@ pub(super) fn profile(dispatch: &Dispatch) -> Profile {
 
 /// The symbols that waves started in or ran.
 fn listing(
-    dispatch: &Dispatch,
+    recording: &Recording,
     by_entry: &BTreeMap<Pc, Waves>,
     health: &mut Health,
 ) -> Arc<Listing> {
-    if !dispatch.has_code_objects() {
-        return dispatch.listed().value.clone();
+    if !recording.has_code_objects() {
+        return recording.saved_listing().clone();
     }
-    let mut program = Program::new(dispatch);
+    let mut program = Program::new(recording);
     for (entry, waves) in by_entry {
         program.block_at(*entry);
         waves.tally.by_address().into_iter().for_each(|(pc, _)| _ = program.block_at(pc));
@@ -77,7 +77,7 @@ fn listing(
 }
 
 fn kernels(
-    dispatch: &Dispatch,
+    recording: &Recording,
     listing: &Listing,
     by_entry: BTreeMap<Pc, Waves>,
     launches: &BTreeMap<Pc, decode::Dispatch>,
@@ -92,7 +92,7 @@ fn kernels(
     let is_alone = by_kernel.len() == 1;
     let profile = |(start, (entries, waves)): (Pc, (Vec<Pc>, Waves))| {
         let symbol = listing.symbol_at(entries[0]).cloned();
-        let launched = || dispatch.launched_kernel().filter(|_| is_alone).map(Arc::from);
+        let launched = || recording.launched_kernel().filter(|_| is_alone).map(Arc::from);
         let name = symbol.as_ref().map(|symbol| symbol.name().clone()).or_else(launched);
         let (mut rows, mut unmatched) = (Vec::new(), waves.tally.unmatched());
         for (pc, cost) in waves.tally.by_address() {

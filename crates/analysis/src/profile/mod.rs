@@ -4,6 +4,7 @@ mod breakdown;
 mod diagnose;
 mod from_totals;
 mod from_waves;
+mod shortfall;
 mod survey;
 mod tally;
 
@@ -15,10 +16,24 @@ use wavelens_decode::{self as decode, Category, Pc};
 
 pub use breakdown::{Breakdown, Entry, Grouping, SortKey, Subject};
 pub(crate) use diagnose::unmatched_issue;
-pub use tally::{Cost, Tally};
+pub use tally::Tally;
 
+use crate::capture::Recording;
+use crate::cost::ratio;
 use crate::horizon::Horizon;
-use crate::{Dispatch, Health, IssueKind, Listing, Origin, RowId, Symbol};
+use crate::{Cost, Health, IssueKind, Listing, RowId, Symbol};
+
+/// What figures are computed from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Raw `.att` files.
+    Traces,
+    /// The wave files of a `ui_output_*` folder.
+    Json,
+    /// The totals of a stats CSV or `code.json`. There are no waves.
+    Totals,
+}
 
 /// The costs of one dispatch.
 #[derive(Debug)]
@@ -26,11 +41,11 @@ use crate::{Dispatch, Health, IssueKind, Listing, Origin, RowId, Symbol};
 pub struct Profile {
     /// What the figures were computed from. Where engines differ, it is [`Origin::Traces`].
     pub origin: Origin,
-    /// The code that [`RowId`]s refer to. It equals [`Dispatch::listing`].
+    /// The code that [`RowId`]s refer to. It equals [`Dispatch::listing`](crate::Dispatch::listing).
     pub listing: Arc<Listing>,
     /// The kernels that ran an instruction, in order of address.
     pub kernels: Vec<KernelProfile>,
-    /// What each of [`Dispatch::engines`] holds.
+    /// What each of [`Dispatch::engines`](crate::Dispatch::engines) holds.
     pub engines: Vec<EngineSummary>,
     /// False for totals of early 2025, whose stall and idle cycles are unknown and read as 0.
     pub has_stall_and_idle: bool,
@@ -105,21 +120,24 @@ pub struct RecordCounts {
     pub events: u64,
 }
 
-pub(crate) fn of(dispatch: &Dispatch) -> Profile {
-    let waves = from_waves::profile(dispatch);
-    let lacks_waves = waves.kernels.iter().all(|kernel| kernel.rows.is_empty())
-        || [IssueKind::MissingWaves, IssueKind::UnreadableTrace]
-            .iter()
-            .any(|kind| waves.health.has(*kind));
-    let mut profile = match waves.origin {
-        Origin::Traces => waves,
-        _ if lacks_waves && !dispatch.saved().totals.is_empty() => {
-            from_totals::profile(dispatch, waves)
+pub(crate) fn of(recording: &Recording) -> Profile {
+    let waves = from_waves::profile(recording);
+    let lost = [IssueKind::MissingWaves, IssueKind::UnreadableTrace];
+    let lacks_waves = match waves.origin {
+        // Traces that were named by themselves are all that is wanted.
+        Origin::Traces => waves.kernels.is_empty() && recording.wants_decoded(),
+        _ => {
+            waves.kernels.iter().all(|kernel| kernel.rows.is_empty())
+                || lost.iter().any(|kind| waves.health.has(*kind))
         }
-        _ => waves,
     };
-    profile.health.merge(dispatch.saved_health());
-    diagnose::add_issues(dispatch, &mut profile);
+    let mut profile = match lacks_waves && !recording.saved().totals.is_empty() {
+        true => from_totals::profile(recording, waves),
+        false => waves,
+    };
+    shortfall::add_issues(recording, &mut profile);
+    profile.health.merge(recording.health());
+    diagnose::add_issues(recording, &mut profile);
     profile
 }
 
@@ -136,16 +154,26 @@ impl Profile {
 }
 
 impl KernelProfile {
+    /// Whether a profiler's CSV file could call it `name`.
+    pub(crate) fn goes_by(&self, name: &str) -> bool {
+        let name = name.trim_end_matches(" [clone .kd]").trim_end_matches(".kd");
+        let squeezed = |text: &str| text.replace(' ', "");
+        // With --truncate-kernels, only the last identifier before any brackets is left.
+        let outer = self.name.replace("(anonymous namespace)", "");
+        let bare = outer.split(['<', '(']).next().and_then(|it| it.rsplit([' ', ':']).next());
+        self.symbol.as_ref().is_some_and(|symbol| *symbol.mangled == *name)
+            || squeezed(&self.name) == squeezed(name)
+            || bare.is_some_and(|bare| !bare.is_empty() && bare == name)
+    }
+
     /// The share of its executed instructions that were matched to code, from 0 to 1.
     pub fn matched_share(&self) -> f64 {
-        tally::ratio(self.total.hits.wrapping_sub(self.unmatched.hits), self.total.hits)
-            .unwrap_or(0.0)
+        ratio(self.total.hits.wrapping_sub(self.unmatched.hits), self.total.hits).unwrap_or(0.0)
     }
 
     /// The share of its executed instructions that have a source line, from 0 to 1.
     pub fn source_share(&self, listing: &Listing) -> f64 {
         let with_line = self.rows.iter().filter(|(row, _)| listing[*row].source.line().is_some());
-        tally::ratio(with_line.map(|(_, cost)| *cost).sum::<Cost>().hits, self.total.hits)
-            .unwrap_or(0.0)
+        ratio(with_line.map(|(_, cost)| *cost).sum::<Cost>().hits, self.total.hits).unwrap_or(0.0)
     }
 }

@@ -12,8 +12,8 @@ use crate::{interrupt, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Folders that rocprofv3 wrote (searched at any depth), .att files or stats CSV files; or,
-    /// for Perfetto, one .json file of the HIP tracer
+    /// Folders that rocprofv3 wrote (searched at any depth), archives, .att files or stats CSV
+    /// files; or, for Perfetto, one .json file of the HIP tracer
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -1,10 +1,10 @@
 //! `wavelens tokens`.
 
-use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use memmap2::Mmap;
+use wavelens_analysis::TraceBytes;
 use wavelens_analysis::decode::tokens;
 
 use crate::exit::Exit;
@@ -22,9 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let name = || args.file.display().to_string();
     ensure!(args.file.metadata().with_context(name)?.is_file(), "{}: give one .att file", name());
-    let file = File::open(&args.file).with_context(name)?;
-    // SAFETY: the map is only read, by a reader that accepts any bytes.
-    let trace = unsafe { Mmap::map(&file) }.with_context(name)?;
+    let trace = TraceBytes::open(&args.file).with_context(name)?;
     let tokens = tokens::read(&trace).with_context(name)?;
     args.output.write(|out, _| {
         writeln!(out, "{:>10} {:>4} {:>12}  token", "bit offset", "bits", "cycle")?;
@@ -40,7 +38,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
             }
             writeln!(out)?;
         }
-        Ok(())
+        let named =
+            |cause| io::Error::new(io::ErrorKind::InvalidData, format!("{}: {cause}", name()));
+        trace.check_whole().map_err(named)
     })?;
     Ok(Exit::Result)
 }

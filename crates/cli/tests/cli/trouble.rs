@@ -136,7 +136,7 @@ fn deeply_nested_json_is_refused_and_the_totals_stand_in() {
 }
 
 #[test]
-fn a_name_in_json_does_not_lead_out_of_its_folder() {
+fn a_name_in_json_does_not_lead_out_of_its_folder_and_a_link_brings_in_no_source() {
     const WAVE: &str = "se0_sm0_sl0_wv0.json";
     for outside in ["../outside.json", "link.json"] {
         let rename = |index| String::from_utf8(index).unwrap().replace(WAVE, outside).into_bytes();
@@ -149,8 +149,9 @@ fn a_name_in_json_does_not_lead_out_of_its_folder() {
         write(&index.with_file_name("snapshots.json"), format!(r#"{{"k.hip":"{outside}"}}"#));
         let run = wavelens("info", folder.path(), "--format json");
         let dispatch = &run.json()["dispatches"][0];
-        assert!(run.code == 4 && run.err.contains("leads out of the folder"));
-        assert_eq!(dispatch["engines"][0]["records"]["waves"], 3);
+        let is_link = outside == "link.json";
+        assert_eq!(run.code == 4 && run.err.contains("leads out of the folder"), !is_link);
+        assert_eq!(dispatch["engines"][0]["records"]["waves"], if is_link { 4 } else { 3 });
         assert_eq!(dispatch["source_snapshots"], serde_json::json!([]));
     }
 }

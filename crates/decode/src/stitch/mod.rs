@@ -229,7 +229,9 @@ impl Attempts<'_> {
         let gaps = std::mem::take(&mut self.wave.stitching.journal.gaps);
         for lines_each in 1..=3 {
             let outcome = self.walk_again(Reading::Lenient { lines_each });
-            let ends_well = outcome.ended_program || !self.wave.complete;
+            let ends_well = outcome.ended_program
+                || !self.wave.complete
+                || self.wave.stitching.progress.stands_before_end(&mut self.program);
             if outcome.finished && !outcome.missed && ends_well {
                 return Some(outcome);
             }

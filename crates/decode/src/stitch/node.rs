@@ -119,6 +119,10 @@ fn accepted_by(class: Class, text: &str) -> Categories {
         Class::Branch => own.with(Category::Jump).with(Category::Next),
         Class::Traced(Category::Immed) => own.with(Category::Message),
         Class::Traced(Category::Vmem) => own.with(Category::Flat),
+        // MI400 has one token for the vector prefetches.
+        Class::Traced(Category::Flat) if text.starts_with("flat_prefetch") => {
+            own.with(Category::Vmem)
+        }
         Class::Traced(Category::Bvh) if text.starts_with("ds_") => own.with(Category::Lds),
         _ => own,
     }

@@ -84,6 +84,22 @@ pub(super) struct Progress {
     pub outcome: Outcome,
 }
 
+impl Progress {
+    /// Whether only `s_endpgm` is left, which has no record where the wave ends at once.
+    pub fn stands_before_end(&self, program: &mut Program<'_>) -> bool {
+        let mut line = self.line;
+        for _ in 0..PATIENCE {
+            match line {
+                Some(id) if program.node(id).class == Class::Skip => {
+                    line = program.follow(id, false)
+                }
+                _ => break,
+            }
+        }
+        line.is_some_and(|id| program.node(id).role == Role::EndProgram)
+    }
+}
+
 pub(super) struct Walk<'a, 'p> {
     pub program: &'a mut Program<'p>,
     pub instructions: &'a mut [Instruction],

@@ -19,6 +19,8 @@ By: TypeAlias = Literal["instruction", "line", "function", "category", "kernel"]
 Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits", "exposed"]
 Json: TypeAlias = dict[str, Any]
 
+_LEFT_OUT = ("unreadable", "side_file", "counters_left_out")
+
 
 class CaptureWarning(UserWarning):
     """A capture was opened, but its counts leave out something that ran."""
@@ -159,22 +161,27 @@ def open(
     *more_paths: StrPath,
     dispatches: Iterable[int] = (),
     code_objects: Iterable[StrPath | tuple[StrPath, int]] = (),
+    counters: Iterable[StrPath] | StrPath = (),
     timing: Literal["0.1", "0.2"] | None = None,
     threads: int | None = None,
 ) -> Capture:
-    """Opens and profiles folders that rocprofv3 wrote, .att files or stats CSV files.
+    """Opens and profiles folders that rocprofv3 wrote, archives, .att files or stats CSV files.
 
     `dispatches` keeps only those ids. A code object is a path, or a path with its load address.
+    `counters` are files of hardware counters, in place of any in the capture.
     Raises OSError for a path that cannot be read, and ValueError if it holds no readable capture.
-    Gives a CaptureWarning for each issue that makes counts partial.
+    Gives a CaptureWarning for each issue that makes counts partial or leaves a file out.
     """
     paths = [_path(each) for each in (path, *more_paths)]
     code = [
         (_path(it[0]), it[1]) if isinstance(it, tuple) else (_path(it), None) for it in code_objects
     ]
-    capture = Capture(_native.Capture(paths, list(dispatches), code, timing, threads or 0))
-    partial = (it for dispatch in capture.dispatches for it in dispatch.issues if it.makes_partial)
-    for issue in dict.fromkeys((*capture.issues, *partial)):
+    counted = [counters] if isinstance(counters, str | os.PathLike) else counters
+    files = [_path(each) for each in counted]
+    capture = Capture(_native.Capture(paths, list(dispatches), code, files, timing, threads or 0))
+    issues = (it for dispatch in capture.dispatches for it in dispatch.issues)
+    lost = (it for it in issues if it.makes_partial or it.kind in _LEFT_OUT)
+    for issue in dict.fromkeys((*capture.issues, *lost)):
         warnings.warn(str(issue), CaptureWarning, stacklevel=2)
     return capture
 

@@ -14,6 +14,7 @@ class Capture:
         paths: Sequence[Path],
         numbers: Sequence[int],
         code_objects: Sequence[tuple[Path, int | None]],
+        counters: Sequence[Path],
         timing: str | None,
         threads: int,
     ) -> Capture: ...

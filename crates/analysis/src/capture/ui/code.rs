@@ -10,7 +10,7 @@ use serde_json::Value;
 use wavelens_decode::Pc;
 
 use super::numbers::Numbers;
-use crate::capture::saved::{SavedListing, SavedRow};
+use crate::capture::saved::{SavedRow, SavedRows};
 use crate::capture::text;
 use crate::{Cost, Issue};
 
@@ -29,7 +29,7 @@ struct CodeRow {
     has_stall_and_idle: bool,
 }
 
-pub(in crate::capture) fn read(file: &Path) -> Result<SavedListing, Issue> {
+pub(in crate::capture) fn read(file: &Path) -> Result<SavedRows, Issue> {
     let content: CodeFile = text::read_json(file)?;
     let (funcmaps, code) = (content.funcmaps(), content.code);
     // rocprofv3 can give one number to two rows. Such a number names no address.
@@ -42,7 +42,7 @@ pub(in crate::capture) fn read(file: &Path) -> Result<SavedListing, Issue> {
     }
     let has_stall_and_idle = code.iter().all(|row| row.has_stall_and_idle);
     let rows = code.into_iter().map(|row| row.row).collect();
-    let mut listing = SavedListing::new(file, rows, has_stall_and_idle);
+    let mut listing = SavedRows::new(file, rows, has_stall_and_idle);
     listing.pc_of_line = pc_of_line.into_iter().map(Option::unwrap_or_default).collect();
     listing.funcmaps = funcmaps;
     Ok(listing)

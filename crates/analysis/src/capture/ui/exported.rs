@@ -1,30 +1,8 @@
 //! What `wavelens export` adds to `filenames.json`, since rocprofv3's layout has no place for it.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
-use crate::capture::text;
-use crate::{Error, Issue, IssueKind};
-
-const NEWEST_FORMAT: u64 = 1;
-
-/// Reads nothing but the version, since a later format may have changed all else.
-pub(in crate::capture) fn check_format(folder: &Path) -> Result<(), Error> {
-    #[derive(Deserialize)]
-    struct Filenames {
-        wavelens: Format,
-    }
-    #[derive(Deserialize)]
-    struct Format {
-        format_version: u64,
-    }
-    let path = folder.join("filenames.json");
-    match text::read_json(&path).map(|file: Filenames| file.wavelens.format_version) {
-        Ok(version) if version > NEWEST_FORMAT => Err(Error::NewerFormat { path, version }),
-        _ => Ok(()),
-    }
-}
+use crate::{Issue, IssueKind};
 
 /// The member `wavelens`.
 #[derive(Default, Deserialize)]

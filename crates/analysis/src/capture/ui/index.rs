@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::exported::Exported;
-use super::loses_waves;
 use super::numbers::or_empty;
-use crate::Health;
-use crate::capture::{inventory, names, text};
+use crate::capture::{names, paths, text};
+use crate::{Health, IssueKind};
 
 /// A file name with the first and the last cycle in the file.
 type Span = (String, i64, i64);
@@ -33,6 +32,8 @@ struct Filenames {
 /// The files of each engine. None lies outside the folder.
 #[derive(Debug, Default)]
 pub(in crate::capture) struct Index {
+    /// `filenames.json`, if it could be read. Without it, the wave files are those that are there.
+    pub(in crate::capture) file: Option<PathBuf>,
     pub(in crate::capture) gfxip: Option<u32>,
     pub(in crate::capture) counter_names: Vec<String>,
     pub(in crate::capture) health: Health,
@@ -45,9 +46,8 @@ pub(in crate::capture) struct Index {
 impl Index {
     pub(super) fn read(folder: &Path) -> Index {
         let mut health = Health::default();
-        let file = folder.join("filenames.json");
-        let listed =
-            file.exists().then(|| health.keep(text::read_json::<Filenames>(&file))).flatten();
+        let file = paths::find(folder, "filenames.json");
+        let listed = file.as_ref().and_then(|file| health.keep(text::read_json::<Filenames>(file)));
         let Some(listed) = listed else {
             return Index { waves: waves_present(folder), health, ..Index::default() };
         };
@@ -59,7 +59,10 @@ impl Index {
             let mut spans: Vec<_> = slots.flat_map(|(_, serials)| present(serials)).collect();
             spans.sort_by_key(|(_, (_, _, end))| *end);
             let path = |(_, (name, ..)): (u32, Span)| {
-                health.keep(text::inside(folder, &name).map_err(loses_waves))
+                health.keep(
+                    text::inside(folder, &name)
+                        .map_err(|issue| issue.into_kind(IssueKind::UnreadableTrace)),
+                )
             };
             waves.insert(engine, spans.into_iter().filter_map(path).collect());
         }
@@ -72,7 +75,7 @@ impl Index {
         let shader_data = paths(listed.shaderdata_filenames);
         let other_simd = paths(listed.other_simd_filenames);
         let Filenames { gfxip, counter_names, .. } = listed;
-        Index { gfxip, counter_names, health, waves, shader_data, other_simd }
+        Index { file, gfxip, counter_names, health, waves, shader_data, other_simd }
     }
 
     pub(in crate::capture) fn wave_count(&self) -> u64 {
@@ -87,11 +90,12 @@ fn present<T>(map: ByNumber<T>) -> impl Iterator<Item = (u32, T)> {
 /// The wave files that are there, for a folder without its index.
 fn waves_present(folder: &Path) -> BTreeMap<u32, Vec<PathBuf>> {
     let numbered = |file: PathBuf| {
-        let name = inventory::file_name(&file);
-        Some((names::wave_file(&name)?, text::inside(folder, &name).ok()?))
+        let name = paths::file_name(&file).into_owned();
+        Some((names::wave_file(&name)?, folder.join(name)))
     };
-    let mut files: Vec<_> = inventory::list(folder).into_iter().filter_map(numbered).collect();
+    let mut files: Vec<_> = paths::list(folder).into_iter().filter_map(numbered).collect();
     files.sort();
+    files.dedup();
     let mut waves = BTreeMap::<_, Vec<_>>::new();
     files.into_iter().for_each(|((engine, _), file)| waves.entry(engine).or_default().push(file));
     waves

@@ -2,6 +2,7 @@
 
 mod code;
 mod exported;
+mod format;
 mod index;
 mod numbers;
 mod occupancy;
@@ -14,15 +15,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use wavelens_decode::{Record, Warning};
+use wavelens_decode::{Record, Timing, Warning};
 
 pub(super) use code::read as read_code;
-pub(super) use exported::check_format;
+pub(super) use format::{Format, format};
 use index::Index;
 use occupancy::Activity;
 
-use super::{SavedListing, att};
-use crate::{Health, Issue, IssueKind, Progress, parallel};
+use super::att;
+use super::options::OpenOptions;
+use super::saved::SavedListing;
+use crate::{Health, Issue, IssueKind};
 
 #[derive(Debug)]
 pub(super) struct UiFolder {
@@ -33,8 +36,7 @@ pub(super) struct UiFolder {
 
 impl UiFolder {
     pub(super) fn new(path: &Path) -> UiFolder {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        UiFolder { path, index: OnceLock::new(), activity: OnceLock::new() }
+        UiFolder { path: path.to_owned(), index: OnceLock::new(), activity: OnceLock::new() }
     }
 
     pub(super) fn index(&self) -> &Index {
@@ -72,11 +74,15 @@ impl UiFolder {
         snapshots::read(&self.path)
     }
 
+    pub(super) fn check_snapshots(&self) -> Option<Issue> {
+        snapshots::check(&self.path)
+    }
+
     pub(super) fn stream(
         &self,
         engine: u32,
         listing: &SavedListing,
-        progress: &Progress,
+        options: &OpenOptions,
         sink: &mut dyn FnMut(Record<'_>),
     ) -> Health {
         let mut health = self.health();
@@ -84,16 +90,34 @@ impl UiFolder {
         let running = activity.map(|all| all.stream(engine, listing, sink)).unwrap_or_default();
         health.merge(samples::stream(&self.path, self.index(), engine, sink));
 
+        let read = |file: &PathBuf| {
+            let mut parsed = waves::read(file, &listing.pc_of_line, &options.progress)?;
+            if options.timing == Timing::default() {
+                parsed.join_barriers();
+            }
+            Ok(parsed)
+        };
+        let mut simds = BTreeSet::new();
         // A few files at a time keep every thread busy and memory bounded.
-        for files in self.wave_files(engine).chunks(4 * parallel::threads()) {
-            for parsed in
-                parallel::map(files, |file| waves::read(file, &listing.pc_of_line, progress))
-            {
+        for files in self.wave_files(engine).chunks(4 * options.threads.count()) {
+            for parsed in options.threads.map(files, read) {
                 let Some(parsed) = health.keep(parsed) else { continue };
                 let mut wave = parsed.wave();
                 wave.complete = running.get(&wave.place).is_none_or(|start| wave.end <= *start);
+                simds.insert((wave.place.cu, wave.place.simd));
                 sink(Record::Wave(&wave));
             }
+        }
+        let (started, present) = (
+            activity.map_or(0, |all| all.starts_on(engine, &simds)),
+            self.wave_files(engine).len(),
+        );
+        if self.index().file.is_none() && started > present {
+            let message = format!(
+                "occupancy.json starts {started} waves on the traced SIMDs of shader engine {engine}, \
+                 but {present} have a file"
+            );
+            health.add(Issue::new(IssueKind::ShortCount, message).in_file(&self.path));
         }
         let lost = activity.is_some_and(|all| all.lost_packets(engine));
         let cut_short = !running.is_empty() && !lost;
@@ -105,9 +129,4 @@ impl UiFolder {
         }
         health
     }
-}
-
-/// The same trouble, in a file whose loss leaves waves out.
-fn loses_waves(issue: Issue) -> Issue {
-    Issue { files: issue.files, ..Issue::new(IssueKind::UnreadableTrace, issue.message) }
 }

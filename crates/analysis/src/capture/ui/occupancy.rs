@@ -1,6 +1,6 @@
 //! `occupancy.json`: starts and ends of waves, dispatches and events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -9,7 +9,8 @@ use wavelens_decode::{Dispatch, Event, EventKind, Occupancy, Pc, Place, Record};
 
 use super::numbers::Numbers;
 use crate::Issue;
-use crate::capture::{SavedListing, text};
+use crate::capture::saved::SavedListing;
+use crate::capture::{paths, text};
 
 type OccupancyRow = Numbers<6, 11>;
 
@@ -49,10 +50,9 @@ struct EntryPoint {
 
 impl Activity {
     pub(super) fn read(folder: &Path) -> Result<Activity, Issue> {
-        let file = folder.join("occupancy.json");
-        if !file.exists() {
+        let Some(file) = paths::find(folder, "occupancy.json") else {
             return Ok(Activity::default());
-        }
+        };
         Activity::parse(&text::read(&file)?).map_err(|cause| text::bad_json(&file, cause))
     }
 
@@ -83,6 +83,14 @@ impl Activity {
 
     pub(super) fn lost_packets(&self, engine: u32) -> bool {
         self.happenings(engine).any(|event| event.r#type == EventKind::PacketLoss as u32)
+    }
+
+    /// How many waves started on these compute units and SIMDs of an engine.
+    pub(super) fn starts_on(&self, engine: u32, simds: &BTreeSet<(u8, u8)>) -> usize {
+        let is_there = |Numbers([_, cu, simd, _, start, ..]): &&OccupancyRow| {
+            *start != 0 && simds.contains(&(*cu as u8, *simd as u8))
+        };
+        self.rows.get(&engine).into_iter().flatten().filter(is_there).count()
     }
 
     /// Delivers an engine's records. Returns the start of each wave that never ends.

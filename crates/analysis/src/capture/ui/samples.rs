@@ -1,7 +1,7 @@
 //! The files of counters, real time, shader data and other-SIMD instructions.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use wavelens_decode::{CounterSample, OtherSimd, Place, RealTime, Record, ShaderData};
@@ -9,6 +9,7 @@ use wavelens_decode::{CounterSample, OtherSimd, Place, RealTime, Record, ShaderD
 use super::index::Index;
 use super::numbers::{Numbers, or_empty};
 use super::waves::category;
+use crate::capture::paths;
 use crate::capture::text::read_json;
 use crate::{Health, Issue};
 
@@ -16,19 +17,18 @@ type Sink<'a> = &'a mut dyn FnMut(Record<'_>);
 
 pub(super) fn stream(folder: &Path, index: &Index, engine: u32, sink: Sink<'_>) -> Health {
     let mut health = Health::default();
-    let (clocks, samples) =
-        (folder.join("realtime.json"), folder.join(format!("se{engine}_perfcounter.json")));
-    if clocks.exists() {
+    if let Some(clocks) = paths::find(folder, "realtime.json") {
         health.keep(real_time(&clocks, engine, sink));
     }
-    if samples.exists() {
+    if let Some(samples) = paths::find(folder, &format!("se{engine}_perfcounter.json")) {
         health.keep(counters(&samples, sink));
     }
+    let stored = |file: &PathBuf| paths::stored(file).unwrap_or_else(|| file.clone());
     for file in index.shader_data.get(&engine).into_iter().flatten() {
-        health.keep(shader_data(file, sink));
+        health.keep(shader_data(&stored(file), sink));
     }
     for file in index.other_simd.get(&engine).into_iter().flatten() {
-        health.keep(other_simd(file, sink));
+        health.keep(other_simd(&stored(file), sink));
     }
     health
 }

@@ -5,9 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 use wavelens_decode::{Category, Instruction, Launch, Pc, Place, State, StateSpan, Wave};
 
-use super::loses_waves;
 use super::scan::Scanner;
-use crate::capture::text;
+use crate::capture::{paths, text};
 use crate::{Issue, IssueKind, Progress};
 
 #[derive(Deserialize)]
@@ -48,6 +47,23 @@ impl ParsedWave {
         (wave.instructions, wave.timeline) = (&self.instructions, &self.timeline);
         wave
     }
+
+    /// From 0.1.7 on, AMD's decoder gives a gfx9 barrier as a message and then a wait. This makes
+    /// them the one wait that earlier versions give, which begins where the message issued.
+    pub(super) fn join_barriers(&mut self) {
+        self.instructions.dedup_by(|wait, entry| {
+            let is_pair = wait.pc == entry.pc
+                && wait.pc.is_known()
+                && (entry.category(), wait.category()) == (Category::Message, Category::Immed);
+            if is_pair {
+                let start = entry.time.wrapping_add(entry.stall().into());
+                let cycles = wait.end().wrapping_sub(start);
+                *entry =
+                    Instruction::new(Category::Immed, start, cycles as u32, cycles as i32, wait.pc);
+            }
+            is_pair
+        });
+    }
 }
 
 pub(super) fn read(
@@ -55,14 +71,13 @@ pub(super) fn read(
     pc_of_line: &[Pc],
     progress: &Progress,
 ) -> Result<ParsedWave, Issue> {
-    let Ok(metadata) = file.metadata() else {
-        return Err(Issue::new(IssueKind::MissingWaves, "the wave file is missing").in_file(file));
-    };
-    progress.add(metadata.len());
+    let missing = || Issue::new(IssueKind::MissingWaves, "the wave file is missing").in_file(file);
+    let file = &paths::stored(file).ok_or_else(missing)?;
+    progress.add(paths::size(file));
     let parsed = text::with_text(file, u64::MAX, |json| {
         parse(json, pc_of_line).map_err(|cause| text::bad_json(file, cause))
     });
-    parsed.flatten().map_err(loses_waves)
+    parsed.flatten().map_err(|issue| issue.into_kind(IssueKind::UnreadableTrace))
 }
 
 fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {

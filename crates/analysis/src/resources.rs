@@ -17,6 +17,8 @@ pub struct Resources {
     pub sgprs: Option<u32>,
     /// LDS for each workgroup: the most that any source states, since some lack the dynamic part.
     pub lds_bytes: Option<u32>,
+    /// Whether that is only the static part. The trace's record of the launch alone has it all.
+    pub lds_is_least: bool,
     /// Scratch for each work-item.
     pub scratch_bytes: Option<u32>,
     /// Vector registers spilled.
@@ -46,6 +48,7 @@ impl Resources {
             agprs: metadata.and_then(|note| note.agprs),
             sgprs: metadata.and_then(|note| note.sgprs).or(descriptor.sgprs),
             lds_bytes: Some(descriptor.lds_bytes),
+            lds_is_least: false,
             scratch_bytes: Some(descriptor.scratch_bytes),
             vgpr_spills: metadata.and_then(|note| note.vgpr_spills),
             sgpr_spills: metadata.and_then(|note| note.sgpr_spills),
@@ -73,8 +76,7 @@ impl Dispatch {
         let symbol = kernel.symbol.as_ref();
         let mut all =
             symbol.and_then(|symbol| self.resources_in_object(symbol)).unwrap_or_default();
-        // The kernel trace describes only the launch that the files are named after.
-        if let Some(launch) = self.launch().filter(|_| self.profile().kernels.len() == 1) {
+        if let Some(launch) = self.launch_of(self.profile(), kernel) {
             all.fill([
                 launch.vgprs,
                 launch.agprs,
@@ -87,8 +89,7 @@ impl Dispatch {
         }
         if all.vgprs.is_none()
             && let Some(symbol) = symbol
-            && let Some(listed) =
-                self.process.results().kernel(symbol.pc.code_object, &symbol.mangled)
+            && let Some(listed) = self.recording.listed_kernel(symbol)
         {
             let (lds, scratch) = (listed.group_segment_size, listed.private_segment_size);
             all.fill([
@@ -99,10 +100,12 @@ impl Dispatch {
                 scratch,
             ]);
         }
+        all.lds_is_least = all.lds_bytes.is_some();
         if let Some(launch) = kernel.launch {
             // On RDNA the record's register count depends on a wave size that it does not state.
             let on_gfx9 = |count| (self.gfxip() == Some(9)).then_some(count);
             let lds = self.lds_bytes_of(&launch);
+            all.lds_is_least &= lds.is_none();
             all.fill([on_gfx9(launch.vgprs), None, on_gfx9(launch.sgprs), lds, None]);
             // The kernel trace can state half of what a gfx9 launch reserved.
             all.vgprs = all.vgprs.max(on_gfx9(launch.vgprs));

@@ -1,0 +1,64 @@
+//! What a user can say about how to open a capture.
+
+use std::path::PathBuf;
+
+use wavelens_decode::Timing;
+
+use crate::Progress;
+use crate::parallel::Threads;
+
+/// How to open a capture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// The timing conventions for raw traces. JSON and CSV files keep those of their writer, but
+    /// count a gfx9 barrier once unless the later conventions are asked for.
+    pub timing: Timing,
+    /// Code objects besides the capture's own, which they take precedence over.
+    pub code_objects: Vec<ExtraCode>,
+    /// Files of hardware counters, in place of those in the capture.
+    pub counters: Vec<PathBuf>,
+    /// The ids of the dispatches to open, each of which must be there; all if there is none.
+    pub dispatches: Vec<u64>,
+    /// Counts the bytes read.
+    pub progress: Progress,
+    pub(crate) threads: Threads,
+}
+
+impl Default for OpenOptions {
+    fn default() -> OpenOptions {
+        OpenOptions { threads: Threads::default(), ..OpenOptions::without_threads() }
+    }
+}
+
+impl OpenOptions {
+    /// The defaults, but opening and profiling stay on the calling thread.
+    #[doc(hidden)]
+    pub fn without_threads() -> OpenOptions {
+        OpenOptions {
+            timing: Timing::default(),
+            code_objects: Vec::new(),
+            counters: Vec::new(),
+            dispatches: Vec::new(),
+            progress: Progress::default(),
+            threads: Threads::CALLER,
+        }
+    }
+}
+
+/// A code object that the user supplies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExtraCode {
+    /// Its file.
+    pub path: PathBuf,
+    /// Where it was loaded, for traces that do not announce it.
+    pub load_address: Option<u64>,
+}
+
+impl ExtraCode {
+    /// The code object in the file `path`.
+    pub fn new(path: impl Into<PathBuf>, load_address: Option<u64>) -> ExtraCode {
+        ExtraCode { path: path.into(), load_address }
+    }
+}
