@@ -43,12 +43,15 @@ fn judge(run: &Run, traces: &[PathBuf], case: &Path) -> usize {
     }
     let json = run.json();
     let faults: Vec<_> = issues(&json).filter(|issue| issue["makes_partial"] == true).collect();
-    let is_blamed = |fault: &&Value| fault["kind"] == "short_count" || is_named(&fault["files"].to_string());
+    let is_blamed =
+        |fault: &&Value| fault["kind"] == "short_count" || is_named(&fault["files"].to_string());
     assert!(faults.iter().all(is_blamed), "{case}{faults:?}");
     assert_eq!(json["partial"], !faults.is_empty(), "{case}");
     let has_kernels = list(&json["dispatches"]).iter().any(|one| !list(&one["kernels"]).is_empty());
     let is_lost = |issue: &Value| {
-        ["damaged", "unreadable_trace", "short_count", "unreadable"].iter().any(|kind| issue["kind"] == *kind)
+        ["damaged", "unreadable_trace", "short_count", "unreadable"]
+            .iter()
+            .any(|kind| issue["kind"] == *kind)
     };
     let code = match (has_kernels, issues(&json).any(is_lost)) {
         (true, true) => 4,
