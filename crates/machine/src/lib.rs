@@ -15,6 +15,8 @@
 
 mod code;
 mod instruction;
+#[doc(hidden)]
+pub mod model;
 mod register;
 mod target;
 #[doc(hidden)]
@@ -22,11 +24,11 @@ pub mod text;
 
 pub use code::{Block, Code, Link, Liveness, Loop, Reach, Row, Sources};
 pub use instruction::{
-    Access, AccessKind, Action, Conflict, Counter, Delay, Descriptor, Format, Hold, Limits, Matrix,
-    Order, Parser, Queue, Traits, Unit,
+    Access, AccessKind, Action, AluWait, Conflict, Counter, Delay, Descriptor, Format, Hold,
+    Limits, Matrix, Order, Parser, Queue, Traits, Unit,
 };
 pub use register::{File, Operand, Register, RegisterSet, Use};
 pub use target::{
-    Assumption, Basis, Chip, Choice, Demand, Fact, Limit, Pool, Possible, Resource, Target,
-    ValuCycles,
+    Assumption, Basis, Chip, Choice, Demand, Fact, Interlocks, Limit, Pool, Possible, Resource,
+    Target, Timing, ValuCycles,
 };

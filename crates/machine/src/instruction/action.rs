@@ -13,7 +13,7 @@ pub enum Action {
     /// Waits for memory counters.
     Wait(Limits),
     /// Waits for arithmetic in progress: `s_wait_alu` and `s_waitcnt_depctr`.
-    WaitAlu,
+    WaitAlu(AluWait),
     /// Waits for the workgroup. Where a barrier has several instructions, the one that blocks.
     Barrier,
     /// Tells a barrier that the wave has arrived, and goes on.
@@ -38,6 +38,31 @@ pub enum Action {
     Return,
     /// Ends the wave.
     End,
+}
+
+/// The arithmetic that a wait for the ALUs lets finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AluWait {
+    /// Scalar instructions.
+    pub scalar_results: bool,
+    /// VALU instructions that write an SGPR or VCC.
+    pub vector_masks: bool,
+    /// All VALU instructions.
+    pub vector_results: bool,
+}
+
+impl AluWait {
+    fn of(operands: &str) -> AluWait {
+        let is_zero = |name, mask: i64| match number(operands) {
+            Some(bits) => bits & mask == 0,
+            None => operands.contains(name),
+        };
+        AluWait {
+            scalar_results: is_zero("sa_sdst(0)", 1),
+            vector_masks: is_zero("va_vcc(0)", 2) || is_zero("va_sdst(0)", 0xe00),
+            vector_results: is_zero("va_vdst(0)", 0xf000),
+        }
+    }
 }
 
 /// What `s_delay_alu` holds an instruction back for.
@@ -79,7 +104,7 @@ impl Action {
             "s_setprio" => Action::Priority(value() as u8 & 3),
             "s_delay_alu" => Action::Delay(Delay::of(operands)),
             "s_clause" => Action::Clause((value() as u8 & 63) + 1),
-            "s_wait_alu" | "s_waitcnt_depctr" => Action::WaitAlu,
+            "s_wait_alu" | "s_waitcnt_depctr" => Action::WaitAlu(AluWait::of(operands)),
             "s_branch" | "s_add_pc_i64" => Action::Jump,
             "s_swappc_b64" | "s_swap_pc_i64" | "s_call_b64" | "s_call_i64" => Action::Call,
             "s_setpc_b64" | "s_set_pc_i64" | "s_rfe_b64" | "s_rfe_i64" => Action::Return,

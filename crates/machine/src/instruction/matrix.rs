@@ -129,6 +129,10 @@ fn time(matrix: &mut Matrix, name: &str, target: &Target) -> u16 {
         _ => 8,
     };
     let holds_valu = !has_own_unit || input <= Format::F32;
-    matrix.valu_cycles = if holds_valu { cycles as u8 } else { 4 << u8::from(is_sparse) };
+    // The VALU is kept out while the inputs are read: two turns, where one has four registers.
+    let lane_inputs = u32::from(m) * u32::from(k) * u32::from(blocks) / 64;
+    let is_wide = lane_inputs >= if input <= Format::Bf16 { 8 } else { 16 };
+    matrix.valu_cycles =
+        if holds_valu { cycles as u8 } else { 4 << u8::from(is_sparse || is_wide) };
     cycles
 }

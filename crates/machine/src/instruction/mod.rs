@@ -18,7 +18,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 pub use access::{Access, AccessKind, Counter, Order, Queue};
-pub use action::{Action, Delay, Hold};
+pub use action::{Action, AluWait, Delay, Hold};
 pub use matrix::{Format, Matrix};
 pub use parse::Parser;
 pub use wait::Limits;
@@ -123,6 +123,10 @@ bitflags::bitflags! {
         const CROSS_LANE = 1 << 20;
         /// A comparison.
         const COMPARE = 1 << 21;
+        /// An access that asks the caches not to keep its data.
+        const STREAMING = 1 << 28;
+        /// VALU work so simple that it can share a turn with another wave's, where any can.
+        const SIMPLE = 1 << 29;
     }
 }
 

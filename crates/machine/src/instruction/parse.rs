@@ -198,6 +198,8 @@ fn describe(opcode: &Opcode, rest: &str, target: &Target) -> Descriptor {
             if returns || operands.has("gds") {
                 all.access = Access::of(name, returns, operands.has("gds"), target);
             }
+            let streams = |word: &&str| matches!(*word, "nt" | "slc") || word.ends_with("_NT");
+            all.traits.set(Traits::STREAMING, operands.modifiers.iter().any(streams));
             if operands.has("lds") && all.has(Traits::LOAD) {
                 (layout, implicit) = (Layout::Address, Some(Operand::M0));
                 all.traits |= Traits::INTO_LDS;

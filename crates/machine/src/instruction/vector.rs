@@ -32,6 +32,9 @@ const MERGE: &str = "writelane fma_mixlo fma_mixhi mad_mixlo mad_mixhi cvt_pkacc
 const SWAP: &str = "swap permlane16_swap permlane32_swap";
 const INDEXED: &str = "movreld movrels movrelsd movrelsd_2 swaprel";
 const NO_RESULT: &str = "nop clrexcp pipeflush illegal mfma_ld_scale wmma_ld_scale*";
+/// With 32 bits and no carry. Traces of gfx950 show one of these in nearly every shared turn.
+const SIMPLE: &str = "add sub subrev mul fma fmac fmaak fmamk mov and or xor lshrrev ashrrev \
+    cndmask accvgpr_read accvgpr_write accvgpr_mov";
 const CONDITIONS: &str = "f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru t ne class";
 
 pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Option<()> {
@@ -48,6 +51,7 @@ pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Opti
         (Traits::PACKED, stem.is("pk_*")),
         (Traits::TRANSCENDENTAL, stem.is(TRANSCENDENTAL)),
         (Traits::WIDE_MULTIPLY, is_wide_mad || is_32_bit && stem.is("mul_lo mul_hi mad_co mad_nc")),
+        (Traits::SIMPLE, name.ends_with("32") && stem.is(SIMPLE)),
         (Traits::INDEXED, stem.is(INDEXED)),
         (Traits::CROSS_LANE, stem.is("permlane* readlane readfirstlane writelane")),
     ] {
@@ -55,6 +59,9 @@ pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Opti
     }
     opcode.unit = Unit::Valu;
     opcode.cycles = cycles(opcode.traits, target);
+    if takes_two_turns(name, &stem, target) {
+        opcode.cycles = opcode.cycles.max(2 * *target.valu_cycles.simple);
+    }
     opcode.lane_operations = operations(name, &stem);
     opcode.takes_literal = true;
     let is_wide = opcode.traits.contains(Traits::WIDE_MULTIPLY)
@@ -104,6 +111,15 @@ fn packs_part(name: &str, stem: &Stem) -> bool {
         Some("f16" | "bf16") => stem.is("cvt_sr cvt_scalef32"),
         _ => false,
     }
+}
+
+fn takes_two_turns(name: &str, stem: &Stem, target: &Target) -> bool {
+    stem.is(*target.two_turn_opcodes)
+        || match target.isa {
+            // Each writes a part of its register, and keeps the rest.
+            Isa::Cdna3 | Isa::Cdna4 => name == "v_bitop3_b16" || packs_part(name, stem),
+            isa => isa >= Isa::Rdna1 && name.ends_with("64") && stem.is("lshlrev lshrrev ashrrev"),
+        }
 }
 
 fn cycles(traits: Traits, target: &Target) -> u16 {

@@ -3,6 +3,7 @@
 mod choose;
 mod occupancy;
 mod table;
+mod timing;
 
 use std::ops::Deref;
 
@@ -11,6 +12,7 @@ use wavelens_decode::Family;
 
 pub use choose::{Assumption, Choice};
 pub use occupancy::{Demand, Limit, Pool, Possible, Resource};
+pub use timing::{Interlocks, Timing};
 
 /// How a fact is known, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -143,6 +145,12 @@ pub struct Target {
 
     /// The cycles from one of a SIMD's turns to issue to the next.
     pub turn_cycles: Fact<u32>,
+    /// When instructions can issue.
+    pub timing: &'static Timing,
+    /// Whether that timing has been held against traces of this very GPU.
+    pub is_calibrated: bool,
+    /// Opcodes that take two turns of the VALU, as stems.
+    pub(crate) two_turn_opcodes: Fact<&'static str>,
     /// The lengths of vector arithmetic.
     pub valu_cycles: ValuCycles,
     /// The length of a 16x16x4 matrix instruction in double precision.

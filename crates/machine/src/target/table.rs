@@ -2,7 +2,7 @@
 
 use wavelens_decode::Family;
 
-use super::{Chip, Fact, Isa, Pool, Target, ValuCycles, guessed, measured, read};
+use super::{Chip, Fact, Isa, Pool, Target, ValuCycles, guessed, measured, read, timing};
 
 const KIB: u32 = 1024;
 
@@ -37,6 +37,9 @@ const GFX9: Target = Target {
     splits_vgprs: read(false),
     instruction_cache_bytes: guessed(32 * KIB),
     turn_cycles: read(4),
+    timing: &timing::GFX9,
+    is_calibrated: false,
+    two_turn_opcodes: read("swap"),
     valu_cycles: ValuCycles {
         simple: read(4),
         transcendental: read(16),
@@ -84,10 +87,11 @@ pub(super) const GFX942: Target = Target {
     isa: Isa::Cdna3,
     instruction_cache_bytes: guessed(64 * KIB),
     turn_cycles: measured(4),
+    is_calibrated: true,
     valu_cycles: ValuCycles {
         simple: measured(4),
-        transcendental: guessed(8),
-        wide_multiply: guessed(4),
+        transcendental: measured(16),
+        wide_multiply: measured(4),
         ..GFX90A.valu_cycles
     },
     spills_through_buffers: read(false),
@@ -102,6 +106,9 @@ const GFX950: Target = Target {
     valu_cycles: ValuCycles { transcendental: measured(8), ..GFX942.valu_cycles },
     double_matrix_cycles: read(64),
     shares_valu_turns: measured(true),
+    timing: &timing::GFX950,
+    is_calibrated: true,
+    two_turn_opcodes: measured("swap permlane16_swap permlane32_swap"),
     ..GFX942.sold_as("gfx950", chip("MI355X", [256, 32, 2400, 8000]))
 };
 
@@ -116,6 +123,7 @@ const GFX10_1: Target = Target {
     lds: read(pool(128 * KIB, 512)),
     has_wgps: read(true),
     turn_cycles: read(1),
+    timing: &timing::GFX11,
     valu_cycles: ValuCycles {
         simple: read(1),
         transcendental: guessed(4),
@@ -159,6 +167,7 @@ const LARGE_VGPR_FILE: Fact<Pool> = read(pool(1536, 24));
 pub(super) const GFX1100: Target = Target {
     vgprs: LARGE_VGPR_FILE,
     barrier_wait_follows: measured(true),
+    is_calibrated: true,
     ..GFX11.sold_as("gfx1100", chip("RX 7900 XTX", [96, 6, 2500, 960]))
 };
 
@@ -170,11 +179,15 @@ const GFX12: Target = Target {
     isa: Isa::Rdna4,
     vgprs: LARGE_VGPR_FILE,
     scalar_loads_share_lds_counter: read(false),
+    timing: &timing::GFX12,
     barrier_wait_follows: read(false),
     ..GFX11
 };
 
-pub(super) const GFX1201: Target = GFX12.sold_as("gfx1201", chip("RX 9070 XT", [64, 4, 2970, 640]));
+pub(super) const GFX1201: Target = Target {
+    is_calibrated: true,
+    ..GFX12.sold_as("gfx1201", chip("RX 9070 XT", [64, 4, 2970, 640]))
+};
 
 pub(super) const GFX1250: Target = Target {
     name: "gfx1250",
@@ -232,7 +245,10 @@ pub(super) static ALL: &[Target] = &[
     GFX1170,
     GFX1170.called("gfx1171"),
     GFX1170.called("gfx1172"),
-    GFX12.sold_as("gfx1200", chip("RX 9060 XT", [32, 2, 3130, 320])),
+    Target {
+        is_calibrated: true,
+        ..GFX12.sold_as("gfx1200", chip("RX 9060 XT", [32, 2, 3130, 320]))
+    },
     GFX1201,
     GFX1250,
     GFX1250.called("gfx1251"),
@@ -247,10 +263,10 @@ pub(super) static ALL: &[Target] = &[
 
 impl Target {
     const fn called(self, name: &'static str) -> Target {
-        Target { name, chip: None, ..self }
+        Target { name, chip: None, is_calibrated: false, ..self }
     }
 
     const fn sold_as(self, name: &'static str, chip: Chip) -> Target {
-        Target { name, chip: Some(chip), ..self }
+        Target { name, chip: Some(chip), is_calibrated: false, ..self }
     }
 }

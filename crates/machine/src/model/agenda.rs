@@ -1,0 +1,58 @@
+//! Which wave is next: the earliest, then the one of highest priority, then the oldest.
+
+const SLOT_BITS: u32 = 7;
+const AGE_BITS: u32 = 15;
+const TIME_SHIFT: u32 = SLOT_BITS + AGE_BITS + 2;
+const NEVER: u64 = u64::MAX;
+
+pub(super) const MOST_SLOTS: usize = 1 << SLOT_BITS;
+
+/// A wave's place among those that are ready in the same cycle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rank(u64);
+
+impl Rank {
+    pub(super) fn new(priority: u8, age: usize, slot: usize) -> Rank {
+        let age = age.min((1 << AGE_BITS) - 1) as u64;
+        Rank((u64::from(3 - priority) << AGE_BITS | age) << SLOT_BITS | slot as u64)
+    }
+}
+
+/// A tournament over the slots: node `n` holds the lesser of nodes `2n` and `2n + 1`.
+pub(super) struct Agenda {
+    nodes: [u64; 2 * MOST_SLOTS],
+    leaves: usize,
+}
+
+impl Agenda {
+    pub(super) fn new(slots: usize) -> Agenda {
+        Agenda { nodes: [NEVER; _], leaves: slots.next_power_of_two() }
+    }
+
+    /// The cycle and the slot.
+    #[inline]
+    pub(super) fn next(&self) -> Option<(u64, usize)> {
+        let first = self.nodes[1];
+        (first != NEVER).then_some((first >> TIME_SHIFT, first as usize % MOST_SLOTS))
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, rank: Rank, cycle: u64) {
+        self.set(rank, cycle << TIME_SHIFT | rank.0);
+    }
+
+    pub(super) fn park(&mut self, rank: Rank) {
+        self.set(rank, NEVER);
+    }
+
+    #[inline]
+    fn set(&mut self, rank: Rank, mut key: u64) {
+        let mut node = self.leaves + rank.0 as usize % MOST_SLOTS;
+        while node > 1 {
+            self.nodes[node % (2 * MOST_SLOTS)] = key;
+            key = key.min(self.nodes[(node ^ 1) % (2 * MOST_SLOTS)]);
+            node /= 2;
+        }
+        self.nodes[1] = key;
+    }
+}
