@@ -69,8 +69,8 @@ fn matrix_instructions_have_a_length_a_hold_on_the_valu_and_operations() {
     for (gpu, text, expected) in [
         ("gfx950", "v_mfma_f32_4x4x4_16b_f16", (8, 4, 2048)),
         ("gfx950", "v_mfma_f32_32x32x16_fp8_bf8", (32, 4, 32_768)),
-        ("gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3] cbsz:4 blgp:4", (16, 4, 65_536)),
-        ("gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3] cbsz:4", (32, 4, 65_536)),
+        ("gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3] cbsz:4 blgp:4", (16, 8, 65_536)),
+        ("gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3] cbsz:4", (32, 8, 65_536)),
         ("gfx950", "v_mfma_f64_16x16x4_f64", (64, 64, 2048)),
         ("gfx942", "v_mfma_f64_16x16x4_f64", (32, 32, 2048)),
         ("gfx942", "v_smfmac_f32_32x32x16_f16", (32, 8, 32_768)),
