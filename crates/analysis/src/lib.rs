@@ -43,6 +43,7 @@ mod progress;
 mod resources;
 mod scratch;
 mod source;
+mod target;
 
 pub use capture::{Engine, ExtraCode, OpenOptions};
 // For the viewer and the exports.
@@ -68,3 +69,4 @@ pub use wavelens_codeobj as codeobj;
 pub use wavelens_decode as decode;
 #[doc(hidden)]
 pub use {capture::TraceBytes, scratch::Scratch};
+pub use wavelens_machine as machine;

@@ -29,6 +29,6 @@ pub use instruction::{
 };
 pub use register::{File, Operand, Register, RegisterSet, Use};
 pub use target::{
-    Assumption, Basis, Chip, Choice, Demand, Fact, Interlocks, Limit, Pool, Possible, Resource,
-    Target, Timing, ValuCycles,
+    Assumption, Basis, Chip, Choice, CounterNames, Demand, Fact, Interlocks, Limit, Pool, Possible,
+    Resource, Target, Timing, ValuCycles,
 };

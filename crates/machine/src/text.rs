@@ -24,6 +24,17 @@ pub fn modifier(text: &str, name: &str) -> Option<i64> {
     words(text).find_map(|word| number(word.strip_prefix(name)?.strip_prefix(':')?))
 }
 
+/// `v3` of `-|v3|` or `sext(v3)`.
+#[inline]
+pub(crate) fn undecorated(word: &str) -> &str {
+    match word.as_bytes() {
+        [b'-' | b'|', ..] | [.., b')'] => {
+            word.rsplit('(').next().unwrap_or(word).trim_matches(['-', '|', ')'])
+        }
+        _ => word,
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word<'a> {
     pub text: &'a str,

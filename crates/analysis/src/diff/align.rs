@@ -11,8 +11,9 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::match_loops::{LoopPair, Pairs};
 use super::{Change, Sides};
-use crate::explain::operands::{mnemonic, registers, words};
 use crate::explain::{KernelExplanation, RowFigures};
+use wavelens_machine::text::{mnemonic, words};
+use wavelens_machine::{File, Operand};
 
 /// Longer sequences are aligned piece by piece, since the time grows with the square.
 const LONGEST_PIECE: usize = 8192;
@@ -168,9 +169,11 @@ fn shape(text: &str) -> String {
     let mut shape = operation(text);
     for word in words(text).filter(|_| !text.contains("branch")) {
         shape.push(' ');
-        match registers(word) {
-            Some((file, _)) => shape.push(file),
-            None => shape.push_str(word),
+        match Operand::within(word).map(|operand| operand.first.file()) {
+            Some(File::Vector) => shape.push('v'),
+            Some(File::Accumulation) => shape.push('a'),
+            Some(File::Scalar) => shape.push('s'),
+            _ => shape.push_str(word),
         }
     }
     shape

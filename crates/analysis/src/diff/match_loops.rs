@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Sides;
 use crate::explain::KernelExplanation;
-use crate::explain::operands::mnemonic;
+use wavelens_machine::text::mnemonic;
 
 /// Loops are the same if this share of their instructions have a namesake in the other.
 const LEAST_LIKENESS: f64 = 0.5;

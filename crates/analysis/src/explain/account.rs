@@ -37,7 +37,7 @@ impl<'a> Accounts<'a> {
         let (program, mut loop_numbers) = (Program::new(dispatch), FxHashMap::default());
         for (kernel, explained) in explanation.kernels.iter().enumerate() {
             loop_numbers.extend(explained.loops.iter().filter_map(|each| {
-                Some(((kernel, program.code.flow.nest_of[each.head.row.index()]?), each.number))
+                Some(((kernel, program.loops.nest_of(each.head.row.index())?), each.number))
             }));
         }
         Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers }

@@ -1,7 +1,7 @@
 //! Turns the sums of one kernel into its explanation.
 
+use super::code::Role;
 use super::cycles::{self, Ledger};
-use super::isa::Role;
 use super::pass::KernelSums;
 use super::program::Program;
 use super::rows::Table;
@@ -42,14 +42,21 @@ pub(super) fn kernel(
         fastest_and_slowest_wave: sums.extremes.map(|both| both.map(|(_, name)| name)),
         exposed_cycles: table.known(whole.exposed),
         parts: ledger.parts(table.has_waves),
-        loops: loops::of(&table, &sums.nests, &charges),
+        loops: loops::of(&table, &sums.nests, &charges, whole.cycles),
         phases: None,
-        pipes: Pipes::new(&sums.work, sums.simd_cycles, program.code.gfxip),
+        pipes: Pipes::new(&sums.work, sums.simd_cycles, program.code.target),
         matrix_timing: matrix_timing(&table),
         waits,
         barriers: barriers::of(&table, &sums.barriers),
         resources,
-        occupancy: occupancy::of(dispatch, profile, &resources, &sums.occupancy, elapsed_cycles),
+        occupancy: occupancy::of(
+            dispatch,
+            &program.code,
+            profile,
+            &resources,
+            &sums.occupancy,
+            elapsed_cycles,
+        ),
         regions: sums.regions.regions(),
         rows: table.figures(),
         wave_details: sums.logs.into_iter().map(|log| wave::detail(log, &table)).collect(),
@@ -62,7 +69,7 @@ pub(super) fn kernel(
         stray_marker_closes: sums.regions.stray_closes,
         markers_outgrew_memory: sums.regions.outgrew_memory,
     };
-    kernel.caveats = caveats::of(dispatch.profile(), profile, &kernel, trouble);
+    kernel.caveats = caveats::of(dispatch.profile(), &program.code, profile, &kernel, trouble);
     kernel.findings =
         findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });
     kernel
@@ -71,7 +78,7 @@ pub(super) fn kernel(
 fn matrix_timing(table: &Table<'_>) -> Option<MatrixTiming> {
     let program = table.program;
     table.rows().find(|(_, role, _)| *role == Role::Matrix && table.has_waves)?;
-    Some(if program.code.gfxip > 9 {
+    Some(if *program.code.target.traces_execution {
         MatrixTiming::Traced
     } else if table.slots.keys().any(|row| program.calibrated.binary_search(row).is_ok()) {
         MatrixTiming::LeastGap

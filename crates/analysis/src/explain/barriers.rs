@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::isa::Role;
+use super::code::Role;
 use super::pass::BarrierSums;
 use super::rows::{Slot, Table};
 use super::{Blame, LateArrival, Site, ratio};

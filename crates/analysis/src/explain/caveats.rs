@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use wavelens_machine::Assumption;
 
-use super::KernelExplanation;
+use super::code::Code;
+use super::{KernelExplanation, RowFigures};
 use crate::{KernelProfile, Origin, Profile};
 
 /// With fewer waves, or fewer instructions in all, one accident can decide a figure.
@@ -37,6 +39,12 @@ pub enum CaveatKind {
     UnbalancedMarkers,
     /// There was more shader data than memory.
     TooManyMarkers,
+    /// The capture does not name its GPU, and several fit.
+    AssumedGpu,
+    /// Its GPU is not one that this version knows.
+    UnknownGpu,
+    /// Some instructions that ran are not understood.
+    UnknownInstructions,
 }
 
 /// A reason to be careful with the figures of one kernel.
@@ -60,6 +68,7 @@ pub(super) struct Trouble {
 
 pub(super) fn of(
     dispatch: &Profile,
+    code: &Code<'_>,
     profile: &KernelProfile,
     kernel: &KernelExplanation,
     trouble: Trouble,
@@ -87,6 +96,23 @@ pub(super) fn of(
             "Without code there are no loops, waits, barriers or matrix figures, and few findings: \
              waits and barriers count as other waits, and matrix instructions as VALU.",
         );
+    }
+    if let Some(assumption) = &code.choice.assumption {
+        let is_unknown = matches!(assumption, Assumption::UnknownName(_));
+        let kind = if is_unknown { CaveatKind::UnknownGpu } else { CaveatKind::AssumedGpu };
+        add(kind, &format!("{} --gpu chooses.", code.choice));
+    }
+    let mut unknown =
+        kernel.rows.iter().filter(|row| !code.machine[row.site.row.index()].is_known());
+    if let Some(RowFigures { site, .. }) = unknown.next() {
+        let message = format!(
+            "Some instructions are not understood ({}, such as {} at {:#x}), and are taken to \
+             depend on everything.",
+            1 + unknown.count(),
+            code.machine[site.row.index()].mnemonic,
+            site.address
+        );
+        add(CaveatKind::UnknownInstructions, &message);
     }
     if kernel.waves < ENOUGH_WAVES || profile.total.hits < ENOUGH_INSTRUCTIONS {
         let message = format!(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use wavelens_decode::Category;
 
-use super::isa::Role;
+use super::code::Role;
 use super::program::Op;
 use super::rows::{Slot, Table, Time};
 use super::{Counter, Wait};

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::code::Role;
 use super::cycles::{Charges, Ledger};
-use super::isa::Role;
 use super::pass::{NestSums, Nests};
 use super::rows::Table;
 use super::{Part, Pipes, Site, Spread, ratio};
 use crate::Frame;
 
-/// A loop of the control flow.
+/// A loop with a smaller share of the waves' time is never the main one.
+const LEAST_MAIN_SHARE: f64 = 0.1;
+
+/// A loop of the control flow, or the copies of one that was unrolled completely.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Loop {
@@ -19,7 +22,8 @@ pub struct Loop {
     pub number: u32,
     /// The number of the loop around it.
     pub parent: Option<u32>,
-    /// Whether it is the loop in whose own instructions the waves spent most time.
+    /// Whether it is the loop in whose own instructions the waves spent most time, of those that
+    /// take a tenth of it.
     pub is_main: bool,
     /// The instruction with which each iteration starts.
     pub head: Site,
@@ -27,7 +31,9 @@ pub struct Loop {
     pub addresses: [u64; 2],
     /// The source line of the branch that closes it.
     pub line: Option<Frame>,
-    /// Its instructions that ran, those of inner loops included.
+    /// Its copies, if it has no branch. Each is then an iteration.
+    pub unrolled: Option<Unrolled>,
+    /// Its instructions that ran, those of inner loops included. Of copies, those of one.
     pub instructions: u64,
     /// Their bytes.
     pub code_bytes: u64,
@@ -52,6 +58,16 @@ pub struct Loop {
     pub pipes: Option<Pipes>,
 }
 
+/// A body that is repeated in straight code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unrolled {
+    /// How often.
+    pub copies: u64,
+    /// The first and the last instruction of the middle copy.
+    pub body: [Site; 2],
+}
+
 /// The waves' time around the main loop. The parts add up to the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -68,25 +84,32 @@ pub struct Phases {
 
 /// Numbers the loops of the program that the kernel repeated.
 pub(super) fn numbers(table: &Table<'_>, sums: &Nests, waves: u64) -> BTreeMap<usize, u32> {
-    let (flow, heads) = (&table.program.code.flow, &table.program.heads);
+    let (tree, heads) = (&table.program.loops, &table.program.heads);
     let hits = |nest: usize| heads[nest].map_or(0, |row| table.slot(row).hits);
     let repeats = |nest: &usize| match sums.get(nest) {
         Some(sums) => sums.iterations.count > sums.trips.count,
-        None => hits(*nest) > flow.nests[*nest].parent.map_or(waves, hits),
+        None => {
+            tree.copies(*nest).is_some() || hits(*nest) > tree.parent(*nest).map_or(waves, hits)
+        }
     };
     let ran = table
         .rows()
-        .filter_map(|(row, ..)| flow.nest_of[row].filter(|nest| heads[*nest] == Some(row)));
+        .filter_map(|(row, ..)| tree.nest_of(row).filter(|nest| heads[*nest] == Some(row)));
     let mut repeated: Vec<_> = ran.filter(repeats).collect();
-    repeated.sort_by_key(|nest| (flow.nests[*nest].rows[0], *nest));
+    repeated.sort_by_key(|nest| (tree.header_and_first(&table.program.code, *nest)[1], *nest));
     repeated.into_iter().zip(1..).collect()
 }
 
-pub(super) fn of(table: &Table<'_>, sums: &Nests, charges: &Charges<'_>) -> Vec<Loop> {
+pub(super) fn of(
+    table: &Table<'_>,
+    sums: &Nests,
+    charges: &Charges<'_>,
+    wave_cycles: u64,
+) -> Vec<Loop> {
     // An inner loop that never repeated is no loop of this kernel, so its time is its parent's own.
     let mut plain_cycles = BTreeMap::<_, u64>::new();
     for (nest, sums) in sums.iter().filter(|(nest, _)| table.loop_number(**nest).is_none()) {
-        let parent = table.program.code.flow.nests[*nest].parent;
+        let parent = table.program.loops.parent(*nest);
         *plain_cycles.entry(parent).or_default() += sums.iterations.sum;
     }
     let described = table.loop_numbers.keys().filter_map(|nest| {
@@ -101,7 +124,9 @@ pub(super) fn of(table: &Table<'_>, sums: &Nests, charges: &Charges<'_>) -> Vec<
         let inner = inner_cycles.get(&Some(each.number)).copied().unwrap_or(0);
         each.own_cycles = each.own_cycles.min(each.cycles.saturating_sub(inner));
     }
-    if let Some(main) = loops.iter_mut().rev().max_by_key(|each| each.own_cycles) {
+    let large =
+        loops.iter_mut().rev().filter(|each| ratio(each.cycles, wave_cycles) >= LEAST_MAIN_SHARE);
+    if let Some(main) = large.max_by_key(|each| each.own_cycles) {
         main.is_main = true;
     }
     loops
@@ -115,26 +140,34 @@ fn describe(
     charges: &Charges<'_>,
 ) -> Option<Loop> {
     let program = table.program;
-    let (flow, code) = (&program.code.flow, program.code.listing.rows());
-    let (rows, head) = (&flow.nests[nest].rows, program.heads[nest]?);
+    let (tree, code) = (&program.loops, program.code.listing.rows());
+    let (rows, head) = (tree.rows(&program.code, nest), program.heads[nest]?);
+    let copies = tree.copies(nest).map_or(1, |copies| copies.count() as u64);
+    let in_body = |rows: usize| ratio(rows as u64, copies).round() as u64;
     let ran = || rows.iter().copied().filter(|row| table.slots.contains_key(row));
     let ledger = Ledger::of(table, charges, ran());
     let (iterations, cycles) = sums
-        .map_or((table.slot(head).hits, ledger.total().cycles), |sums| {
+        .map_or((copies * table.slot(head).hits, ledger.total().cycles), |sums| {
             (sums.iterations.count, sums.iterations.sum)
         });
     let inner_cycles = sums.map_or(0, |sums| sums.inner_cycles.saturating_sub(plain_cycles));
     Some(Loop {
         number: table.loop_number(nest)?,
-        parent: flow.outwards(Some(nest)).skip(1).find_map(|outer| table.loop_number(outer)),
+        parent: tree.outwards(Some(nest)).skip(1).find_map(|outer| table.loop_number(outer)),
         is_main: false,
         head: table.site(head),
         addresses: [rows.first()?, rows.last()?].map(|row| code[*row].pc.address),
-        line: closing_line(table, nest),
-        instructions: ran().count() as u64,
+        line: closing_line(table, nest, &rows),
+        unrolled: tree.copies(nest).map(|copies| {
+            let middle = copies.count() / 2;
+            let body = [copies.edges[middle], copies.edges[middle + 1] - 1];
+            Unrolled { copies: copies.count() as u64, body: body.map(|row| table.site(row)) }
+        }),
+        instructions: in_body(ran().count()),
         code_bytes: ran().map(|row| u64::from(code[row].size_bytes)).sum(),
-        matrix_instructions: ran().filter(|row| program.ops[*row].role == Role::Matrix).count()
-            as u64,
+        matrix_instructions: in_body(
+            ran().filter(|row| program.ops[*row].role == Role::Matrix).count(),
+        ),
         iterations,
         trips: sums.and_then(|sums| sums.trips.spread()),
         mean_iteration_cycles: ratio(cycles, iterations),
@@ -142,17 +175,15 @@ fn describe(
         cycles,
         own_cycles: cycles.saturating_sub(inner_cycles),
         parts: ledger.parts(table.has_waves),
-        pipes: sums.and_then(|sums| Pipes::new(&sums.work, sums.simd_cycles, program.code.gfxip)),
+        pipes: sums.and_then(|sums| Pipes::new(&sums.work, sums.simd_cycles, program.code.target)),
     })
 }
 
-fn closing_line(table: &Table<'_>, nest: usize) -> Option<Frame> {
-    let (flow, code) = (&table.program.code.flow, table.program.code.listing.rows());
-    let branches =
-        flow.nests[nest].rows.iter().rev().filter(|row| flow.successors[**row][1].is_some());
-    branches
-        .filter(|row| flow.nest_of[**row] == Some(nest))
-        .find_map(|row| code[*row].source.line().cloned())
+fn closing_line(table: &Table<'_>, nest: usize, rows: &[usize]) -> Option<Frame> {
+    let code = &table.program.code;
+    let own = rows.iter().rev().filter(|row| code.machine.loop_of(**row) == Some(nest));
+    let mut branches = own.filter(|row| code.machine.successors(**row)[1].is_some());
+    branches.find_map(|row| code.listing.rows()[*row].source.line().cloned())
 }
 
 pub(super) fn phases(

@@ -19,17 +19,16 @@
 
 #[doc(hidden)]
 pub mod account;
+mod addresses;
 mod assemble;
 mod barriers;
 mod caveats;
 mod code;
-mod control_flow;
 mod cycles;
 mod elapsed;
 mod events;
 mod exposed;
 mod findings;
-mod isa;
 mod kernel_index;
 #[cfg(test)]
 pub(crate) mod lab;
@@ -58,17 +57,16 @@ pub use cycles::{Activity, Part};
 pub use elapsed::{Doubt, Elapsed, EngineSpan};
 pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
 pub use findings::{Finding, Suspicion};
-pub use isa::{AccessKind, Counter};
-pub use loops::{Loop, Phases};
+pub use loops::{Loop, Phases, Unrolled};
 pub use markers::{Region, RegionKind, RegionSpan};
-pub use occupancy::{Achieved, Limit, Occupancy, Possible, Resource};
+pub use occupancy::{Achieved, Occupancy};
 pub use pipes::{MatrixTiming, Pipes};
 pub use rows::{Blame, RowFigures, Site};
 pub use spread::Spread;
 pub use waits::{Wait, WaitedFor};
 pub use wave::WaveDetail;
 
-pub(crate) use isa::operands;
+pub use wavelens_machine::{AccessKind, Counter, Limit, Possible, Resource};
 
 use crate::{Dispatch, Resources};
 

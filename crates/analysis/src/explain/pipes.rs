@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use wavelens_decode::Category;
+use wavelens_machine::Target;
 
 use super::ratio;
 
@@ -26,13 +27,9 @@ impl Pipe {
     }
 }
 
-/// Busy cycles by [`Pipe`]. That of VALU lacks what matrix instructions take of it.
+/// Busy cycles by [`Pipe`], and last those for which matrix instructions hold the VALU.
 pub(super) type Work = [u64; 5];
-
-/// The share of its time for which a matrix instruction also holds the VALU.
-pub(super) fn valu_part(matrix_cycles: u64) -> u64 {
-    matrix_cycles * 3 / 4
-}
+pub(super) const HELD_VALU: usize = 4;
 
 /// The share of some time in which each pipe of a SIMD was busy, with all its waves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -42,9 +39,9 @@ pub struct Pipes {
     pub simd_cycles: u64,
     /// The matrix unit. Without code, its instructions count as VALU and this is 0.
     pub matrix: f64,
-    /// The VALU, with its own instructions.
+    /// The VALU, with its own instructions. Two that share a turn count once.
     pub valu: f64,
-    /// The VALU, with the three quarters of each matrix instruction for which that holds it.
+    /// The VALU, with the part of each matrix instruction for which that holds it.
     pub valu_with_matrix: f64,
     /// Vector memory and LDS. gfx9 does not trace for how long these are busy.
     pub memory: Option<f64>,
@@ -53,15 +50,15 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    pub(super) fn new(work: &Work, simd_cycles: u64, gfxip: u32) -> Option<Pipes> {
+    pub(super) fn new(work: &Work, simd_cycles: u64, target: &Target) -> Option<Pipes> {
         let share = |cycles| ratio(cycles, simd_cycles).min(1.0);
-        let [matrix, valu, memory, scalar, _] = *work;
+        let [matrix, valu, memory, scalar, held_valu] = *work;
         (simd_cycles > 0).then(|| Pipes {
             simd_cycles,
             matrix: share(matrix),
             valu: share(valu),
-            valu_with_matrix: share(valu + valu_part(matrix)),
-            memory: (gfxip > 9).then(|| share(memory)),
+            valu_with_matrix: share(valu + held_valu),
+            memory: target.traces_execution.then(|| share(memory)),
             scalar: share(scalar),
         })
     }
@@ -81,6 +78,6 @@ pub enum MatrixTiming {
     Traced,
     /// The table of cycles by shape, since gfx9 traces only the issue.
     Table,
-    /// For some shape that the table lacks, the least gap to the SIMD's next matrix instruction.
+    /// For some opcode that is not known, the least gap to the SIMD's next matrix instruction.
     LeastGap,
 }

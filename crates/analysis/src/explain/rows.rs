@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+use wavelens_machine::Descriptor;
 
-use super::isa::Role;
+use super::code::Role;
 use super::pass::{KernelSums, SlotSums};
 use super::program::Program;
 use super::{ratio, scaled};
@@ -153,7 +154,7 @@ impl<'a> Table<'a> {
         let unmatched = unmatched.map(|(slot, sums)| (*slot, Slot::new(sums, sums.cycles)));
         let slots = kernel.rows.iter().map(of_row).chain(unmatched).collect();
         let mut table = Table { program, slots, loop_numbers: BTreeMap::new(), has_waves };
-        if has_waves && program.code.barrier_wait_follows() {
+        if has_waves && *program.code.target.barrier_wait_follows {
             table.expose_barriers(kernel);
         }
         table
@@ -178,12 +179,12 @@ impl<'a> Table<'a> {
 
     /// The rows that were hit, with their roles.
     pub(super) fn rows(&self) -> impl Iterator<Item = (usize, Role, &Slot)> {
-        let rows = self.slots.range(..self.program.code.listing.rows().len());
+        let rows = self.slots.range(..self.program.code.len());
         rows.map(|(row, slot)| (*row, self.program.ops[*row].role, slot))
     }
 
-    pub(super) fn text(&self, row: usize) -> &'a str {
-        &self.program.code.listing.rows()[row].text
+    pub(super) fn instruction(&self, row: usize) -> &'a Descriptor {
+        &self.program.code.machine[row]
     }
 
     pub(super) fn loop_number(&self, nest: usize) -> Option<u32> {
@@ -191,8 +192,8 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn loop_of(&self, row: usize) -> Option<u32> {
-        let flow = &self.program.code.flow;
-        flow.outwards(*flow.nest_of.get(row)?).find_map(|nest| self.loop_number(nest))
+        let loops = &self.program.loops;
+        loops.outwards(loops.nest_of(row)).find_map(|nest| self.loop_number(nest))
     }
 
     pub(super) fn site(&self, row: usize) -> Site {
@@ -213,7 +214,7 @@ impl<'a> Table<'a> {
         costs: impl Iterator<Item = (usize, u64)>,
         count: usize,
     ) -> Vec<Blame> {
-        let rows = self.program.code.listing.rows().len();
+        let rows = self.program.code.len();
         let mut costs: Vec<_> = costs.filter(|(row, cycles)| *row < rows && *cycles > 0).collect();
         costs.sort_by_key(|(_, cycles)| Reverse(*cycles));
         let blame = |(row, cycles)| Blame { site: self.site(row), cycles };

@@ -2,7 +2,7 @@
 
 use wavelens_decode::Instruction;
 
-use super::isa::Role;
+use super::code::Role;
 use super::pipes::Pipe;
 use super::program::Program;
 use crate::ListedWave;

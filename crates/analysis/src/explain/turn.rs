@@ -1,6 +1,6 @@
 //! The one account of a wave's time: each of its cycles belongs to one instruction's turn.
 
-use super::isa::Role;
+use super::code::Role;
 use super::program::Program;
 use super::step::Step;
 
@@ -32,7 +32,9 @@ impl Turn {
     /// The same turn for a barrier, whose release may show only on the next step.
     #[inline]
     pub(super) fn until_release(self, program: &Program<'_>, next: Option<&Step>) -> Turn {
-        let Some(next) = next.filter(|_| program.code.barrier_wait_follows()) else { return self };
+        let Some(next) = next.filter(|_| *program.code.target.barrier_wait_follows) else {
+            return self;
+        };
         let release = match program.ops[next.slot()].role {
             // Such an instruction is traced as it ends, and seems to have stalled since the barrier.
             Role::Nop | Role::Barrier => next.issue,

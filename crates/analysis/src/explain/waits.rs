@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use wavelens_machine::Limits;
 
-use super::isa::{Limits, Role};
+use super::code::Role;
 use super::pass::{LinkKey, LinkSums};
 use super::rows::{Slot, Table};
 use super::{AccessKind, Counter, Site, ratio};

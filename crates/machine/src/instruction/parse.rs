@@ -7,7 +7,7 @@ use super::opcode::{Layout, Opcode};
 use super::{Access, Action, Descriptor, Traits, Unit, matrix};
 use crate::register::{Operand, Use};
 use crate::target::{Isa, Target};
-use crate::text::{Words, number};
+use crate::text::{Words, number, undecorated};
 
 /// Reads instructions for one GPU, and remembers what it worked out for each mnemonic.
 #[derive(Debug)]
@@ -90,9 +90,7 @@ impl<'a> Operands<'a> {
     }
 
     fn add(&mut self, word: &str) {
-        let is_decorated = word.ends_with([')', '|']) || word.starts_with(['-', '|']);
-        let inner = || word.rsplit('(').next().unwrap_or(word).trim_matches(['-', '|', ')']);
-        let bare = if is_decorated { inner() } else { word };
+        let bare = undecorated(word);
         if let Some(register) = Operand::parse(bare) {
             self.writes_half |= self.count == 0 && bare.ends_with(['l', 'h']) && bare.contains('.');
             self.registers.push((self.count, register));

@@ -191,6 +191,11 @@ impl Operand {
         (last < *size).then(|| Operand::new(Register(base + first), count, Use::Data))
     }
 
+    /// The same for a word that may negate it or take its size, as in `-|v3|` or `sext(v3)`.
+    pub fn within(word: &str) -> Option<Operand> {
+        Operand::parse(crate::text::undecorated(word))
+    }
+
     /// Each of its registers.
     #[inline]
     pub fn registers(self) -> impl Iterator<Item = Register> + Clone {

@@ -110,6 +110,18 @@ pub struct ValuCycles {
     pub double_transcendental: Fact<u16>,
 }
 
+/// The hardware counters that settle what a trace cannot, as `rocprofv3 --pmc` names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CounterNames {
+    /// The hits and the misses of the L2 cache.
+    pub cache: [&'static str; 2],
+    /// The cycles that LDS loses to bank conflicts, and all in which it is active.
+    pub lds: [&'static str; 2],
+    /// The misses and the hits of the instruction cache.
+    pub instruction_cache: [&'static str; 2],
+}
+
 /// The facts about one GPU.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -176,6 +188,8 @@ pub struct Target {
     pub launch_states_registers: Fact<bool>,
     /// Whether a trace can carry samples of performance counters.
     pub traces_counters: Fact<bool>,
+    /// The names of its hardware counters.
+    pub counter_names: Fact<CounterNames>,
 }
 
 impl Target {

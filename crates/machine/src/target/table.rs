@@ -2,7 +2,9 @@
 
 use wavelens_decode::Family;
 
-use super::{Chip, Fact, Isa, Pool, Target, ValuCycles, guessed, measured, read, timing};
+use super::{
+    Chip, CounterNames, Fact, Isa, Pool, Target, ValuCycles, guessed, measured, read, timing,
+};
 
 const KIB: u32 = 1024;
 
@@ -58,6 +60,11 @@ const GFX9: Target = Target {
     barrier_wait_follows: read(false),
     launch_states_registers: read(true),
     traces_counters: read(true),
+    counter_names: read(CounterNames {
+        cache: ["TCC_HIT", "TCC_MISS"],
+        lds: ["SQ_LDS_BANK_CONFLICT", "SQ_LDS_IDX_ACTIVE"],
+        instruction_cache: ["SQC_ICACHE_MISSES", "SQC_ICACHE_HITS"],
+    }),
 };
 
 const GFX906: Target = Target {
@@ -137,6 +144,11 @@ const GFX10_1: Target = Target {
     barrier_wait_follows: read(true),
     launch_states_registers: read(false),
     traces_counters: read(false),
+    counter_names: guessed(CounterNames {
+        cache: ["GL2C_HIT", "GL2C_MISS"],
+        lds: ["SQC_LDS_BANK_CONFLICT", "SQC_LDS_IDX_ACTIVE"],
+        ..GFX9.counter_names.value
+    }),
     ..GFX9
 };
 

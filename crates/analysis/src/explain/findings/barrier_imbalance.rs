@@ -2,7 +2,7 @@
 
 use super::facts::named;
 use super::{Facts, Finding, Words};
-use crate::explain::isa::Role;
+use crate::explain::code::Role;
 use crate::explain::{Barrier, ratio};
 
 const LEAST_SHARE: f64 = 0.1;

@@ -2,8 +2,7 @@
 
 use super::facts::has_little_cover;
 use super::{Facts, Finding, Words};
-use crate::explain::isa::Role;
-use crate::explain::operands::{registers, words};
+use crate::explain::code::Role;
 use crate::explain::{AccessKind, ratio};
 
 const LEAST_SHARE: f64 = 0.05;
@@ -20,7 +19,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     });
     let avoidable = early.filter_map(|(wait, load, time)| {
         let row = wait.site.row.index();
-        let slack = cycles_until_read(facts, row, &load.site.instruction)?;
+        let slack = cycles_until_read(facts, row, load.site.row.index())?;
         let most = (slack * load.retired as f64) as u64;
         (slack >= LEAST_SLACK_CYCLES).then(|| (row, time.portion(time.cycles.min(most))))
     });
@@ -42,27 +41,24 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
 
 /// The cycles of work between the row `wait` and the first read of what `load` wrote. `None` if
 /// there is no such read on the only path that is certain, or the load goes straight to LDS.
-fn cycles_until_read(facts: &Facts<'_>, wait: usize, load: &str) -> Option<f64> {
+fn cycles_until_read(facts: &Facts<'_>, wait: usize, load: usize) -> Option<f64> {
     let (table, mut row, mut cycles) = (facts.table, wait, 0.0);
-    let (file, loaded) = registers(words(load).next()?).filter(|_| !load.contains("lds"))?;
-    let names_them = |word: &str| {
-        registers(word).is_some_and(|(other_file, other)| {
-            other_file == file && other.start() <= loaded.end() && loaded.start() <= other.end()
-        })
-    };
+    let loaded = *table.instruction(load).writes.first()?;
+    let has_them =
+        |all: &[wavelens_machine::Operand]| all.iter().any(|one| one.shared_with(loaded).is_some());
     for _ in 0..LONGEST_SEARCH_ROWS {
-        row = match table.program.code.flow.successors[row] {
+        row = match table.program.code.machine.successors(row) {
             [Some(next), None] | [None, Some(next)] => next,
             [_, Some(back)] if back <= wait && table.loop_of(row).is_some() => back,
             _ => return None,
         };
-        let (role, slot, text) = (table.program.ops[row].role, table.slot(row), table.text(row));
-        match (words(text).position(names_them), role) {
-            (Some(0), Role::Access(access)) if access.kind == AccessKind::Load => return None,
-            (Some(_), _) => return Some(cycles),
-            (None, Role::Call) => return None,
-            (None, Role::Wait(_) | Role::Barrier) => {}
-            (None, _) => cycles += ratio(slot.all().cycles, slot.hits),
+        let (role, slot, one) =
+            (table.program.ops[row].role, table.slot(row), table.instruction(row));
+        match role {
+            _ if has_them(&one.reads) => return Some(cycles),
+            _ if has_them(&one.writes) || one.is_opaque() => return None,
+            Role::Wait(_) | Role::Barrier => {}
+            _ => cycles += ratio(slot.all().cycles, slot.hits),
         }
     }
     None

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use wavelens_machine::{Access, Target};
+
 use super::{Costs, Suspicion, percent};
-use crate::explain::isa::{Access, Role};
+use crate::explain::code::Role;
 use crate::explain::pass::ColdSums;
 use crate::explain::rows::{Slot, Table, Time};
 use crate::explain::{AccessKind, Activity, KernelExplanation, Part, Site, Wait, WaitedFor};
@@ -42,6 +44,10 @@ pub(super) fn has_little_cover(operation: &WaitedFor) -> bool {
 }
 
 impl Facts<'_> {
+    pub(super) fn target(&self) -> &'static Target {
+        self.table.program.code.target
+    }
+
     pub(super) fn share(&self, time: Time) -> f64 {
         self.kernel.share(time.cycles)
     }
@@ -142,14 +148,11 @@ impl Facts<'_> {
     }
 
     pub(super) fn cache_misses(&self, cause: &'static str) -> Option<Suspicion> {
-        let is_gfx9 = self.table.program.code.gfxip == 9;
-        let counters: &[_] =
-            if is_gfx9 { &["TCC_HIT", "TCC_MISS"] } else { &["GL2C_HIT", "GL2C_MISS"] };
-        Some(Suspicion { cause, counters })
+        Some(Suspicion { cause, counters: &self.target().counter_names.value.cache })
     }
 }
 
 /// `global_load_dword at 0x1a40`.
 pub(super) fn named(site: &Site) -> String {
-    format!("{} at {:#x}", crate::explain::operands::mnemonic(&site.instruction), site.address)
+    format!("{} at {:#x}", wavelens_machine::text::mnemonic(&site.instruction), site.address)
 }

@@ -1,13 +1,16 @@
 //! A hot loop accesses memory through pointers whose address space the compiler did not know.
 
+use wavelens_machine::Traits;
+
 use super::{Facts, Finding, Words};
 
 const LEAST_SHARE: f64 = 0.02;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let is_hot_flat = |row| facts.table.text(row).starts_with("flat_") && facts.is_in_hot_loop(row);
+    let is_hot_flat =
+        |row| facts.table.instruction(row).has(Traits::FLAT) && facts.is_in_hot_loop(row);
     let costs = facts.at_least(LEAST_SHARE, facts.cost_of_accesses(is_hot_flat))?;
-    let forced = if facts.table.program.code.gfxip == 9 { ", and force waits for 0" } else { "" };
+    let forced = if *facts.target().flat_is_unordered { ", and force waits for 0" } else { "" };
     let words = Words {
         rule: "flat_access",
         title: "flat_ accesses in a hot loop",

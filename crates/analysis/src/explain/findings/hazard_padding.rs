@@ -1,18 +1,17 @@
 //! `s_nop` instructions, which the compiler puts between dependent ones, take much time.
 
 use super::{Facts, Finding, Words};
-use crate::explain::isa::Role;
-use crate::explain::operands::{number, words};
+use wavelens_machine::Action;
 
 const LEAST_EXPOSED_SHARE: f64 = 0.05;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let table = facts.table;
     // What an `s_nop` takes beyond its count is a jump, a sleep or a barrier before it.
-    let padding = table.rows().filter(|(_, role, _)| *role == Role::Nop).map(|(row, _, slot)| {
-        let count = words(table.text(row)).next().and_then(number).map_or(0, |count| count as u16);
-        let asked = (u64::from(count) + 1) * table.program.code.beat_cycles();
-        (row, slot.own().portion(slot.own().cycles.min(asked.saturating_mul(slot.hits))))
+    let padding = table.rows().filter_map(|(row, _, slot)| {
+        let Action::Nop(count) = table.instruction(row).action else { return None };
+        let asked = (u64::from(count) + 1) * u64::from(*facts.target().turn_cycles);
+        Some((row, slot.own().portion(slot.own().cycles.min(asked.saturating_mul(slot.hits)))))
     });
     let costs = facts.at_least(LEAST_EXPOSED_SHARE, padding)?;
     let words = Words {

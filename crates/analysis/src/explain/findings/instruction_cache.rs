@@ -10,7 +10,7 @@ const LEAST_SHARE: f64 = 0.05;
 const FETCH_CYCLES: f64 = 64.0;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let cache_bytes = if facts.table.program.code.gfxip == 9 { 64 << 10 } else { 32 << 10 };
+    let cache_bytes = u64::from(*facts.target().instruction_cache_bytes);
     let overflows = |row: usize, slot: &Slot| {
         let around = facts.table.loop_of(row).and_then(|number| facts.kernel.numbered_loop(number));
         around.is_some_and(|around| around.code_bytes > cache_bytes)

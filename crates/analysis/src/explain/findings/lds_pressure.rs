@@ -33,11 +33,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                  in registers, and spread the accesses between other work."
                 .into(),
     };
-    let counters: &[_] = if facts.table.program.code.gfxip == 9 {
-        &["SQ_LDS_BANK_CONFLICT"]
-    } else {
-        &["SQC_LDS_BANK_CONFLICT"]
-    };
+    let counters = &facts.target().counter_names.value.lds;
     let suspicion = Some(Suspicion { cause: "bank conflicts", counters });
     Some(Finding { suspicion, ..facts.finding(&costs, words) })
 }
@@ -56,7 +52,7 @@ mod tests {
     #[test]
     fn fires_on_stalls_or_long_waits_and_names_the_counter() {
         assert_eq!(found(60, 40).unwrap().cycles, 32 * 60);
-        assert_eq!(found(0, 400).unwrap().suspicion.unwrap().counters, ["SQ_LDS_BANK_CONFLICT"]);
+        assert_eq!(found(0, 400).unwrap().suspicion.unwrap().counters[0], "SQ_LDS_BANK_CONFLICT");
     }
 
     #[test]

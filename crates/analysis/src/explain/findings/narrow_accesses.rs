@@ -1,103 +1,44 @@
 //! Neighbouring words are accessed one by one, where one wide instruction would do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{Facts, Finding, Words};
-use crate::explain::AccessKind;
-use crate::explain::isa::Role;
-use crate::explain::operands::{mnemonic, modifier, registers, words};
+use crate::explain::addresses::{self, Run};
 
 const LEAST_SHARE: f64 = 0.03;
-const SHORTEST_RUN: usize = 4;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let narrow = rows_in_runs(facts);
-    let costs = facts.at_least(
-        LEAST_SHARE,
-        facts
-            .accesses()
-            .filter(|(row, ..)| narrow.contains(row))
-            .map(|(row, _, slot)| (row, slot.own())),
-    )?;
+    let runs = addresses::narrow_runs(facts.table);
+    let narrow: BTreeSet<_> = runs.iter().flat_map(|run| &run.rows).collect();
+    let own = narrow.iter().map(|row| (**row, facts.table.slot(**row).own()));
+    let costs = facts.at_least(LEAST_SHARE, own)?;
+    let cycles =
+        |run: &&Run| run.rows.iter().map(|row| facts.table.slot(*row).own().cycles).sum::<u64>();
+    let worst = runs.iter().max_by_key(cycles)?;
+    let first = facts.table.instruction(worst.rows[0]);
+    let (offsets, advice) = if worst.is_adjacent {
+        ("adjacent offsets", "Align the data to 16 bytes and access it as 128-bit vectors.")
+    } else {
+        (
+            "a separate offset each",
+            "Give each lane neighbouring elements, and access them as 128-bit vectors. Where the \
+             layout is fixed, exchange them through LDS first.",
+        )
+    };
     let words = Words {
         rule: "narrow_accesses",
         title: "Narrow accesses",
         evidence: format!(
-            "{} accesses of at most 32 bits come in runs with one base and adjacent offsets. Issuing \
-             them takes {}.",
+            "{} accesses of at most 32 bits come in runs, such as {} {} with one base and {offsets}. \
+             Issuing them takes {}.",
             narrow.len(),
+            worst.rows.len(),
+            first.mnemonic,
             facts.of_wave_time(&costs)
         ),
-        advice: "Align the data to 16 bytes and access it as 128-bit vectors.".into(),
+        advice: advice.into(),
     };
     Some(facts.finding(&costs, words))
-}
-
-/// The offsets and rows of accesses, by their name and their address operands.
-type Groups<'a> = BTreeMap<(&'a str, Vec<&'a str>), BTreeMap<i64, usize>>;
-
-fn rows_in_runs(facts: &Facts<'_>) -> BTreeSet<usize> {
-    let (mut found, mut open) = (BTreeSet::new(), Groups::new());
-    let mut close = |open: &mut Groups<'_>, ends: &dyn Fn(&[&str]) -> bool| {
-        for ((name, _), offsets) in open.extract_if(.., |(_, base), _| ends(base)) {
-            let offsets: Vec<_> = offsets.into_iter().collect();
-            let runs =
-                offsets.chunk_by(|one, next| next.0.checked_sub(one.0) == narrow_bytes(name));
-            found.extend(
-                runs.filter(|run| run.len() >= SHORTEST_RUN).flatten().map(|(_, row)| *row),
-            );
-        }
-    };
-    for (row, role, _) in facts.table.rows() {
-        let (text, name) = (facts.table.text(row), mnemonic(facts.table.text(row)));
-        match role {
-            Role::Access(access) if access.kind != AccessKind::Scalar => {
-                if narrow_bytes(name).is_some() {
-                    let offset = modifier(text, "offset").unwrap_or(0);
-                    open.entry((name, base(text))).or_default().insert(offset, row);
-                }
-            }
-            _ if role == Role::Barrier || name.contains("branch") => close(&mut open, &|_| true),
-            // A base that is computed anew is another base.
-            _ => {
-                let Some((file, written)) = words(text).next().and_then(registers) else {
-                    continue;
-                };
-                let is_written = |word: &&str| {
-                    registers(word).is_some_and(|(other, used)| {
-                        other == file
-                            && used.start() <= written.end()
-                            && written.start() <= used.end()
-                    })
-                };
-                close(&mut open, &|base| base.iter().any(is_written));
-            }
-        }
-    }
-    close(&mut open, &|_| true);
-    found
-}
-
-/// The operands and modifiers but for the data and the offset.
-fn base(text: &str) -> Vec<&str> {
-    let name = mnemonic(text);
-    let writes = name.contains("store") || name.contains("write");
-    let data = usize::from(writes && !name.contains("buffer_"));
-    let others =
-        words(text).enumerate().filter(|(at, word)| *at != data && !word.starts_with("offset:"));
-    others.map(|(_, word)| word).collect()
-}
-
-/// The size of a plain load or store of at most 32 bits.
-fn narrow_bytes(name: &str) -> Option<i64> {
-    let is_plain =
-        ["_load_", "_store_", "_read_", "_write_"].iter().any(|verb| name.contains(verb));
-    match name.rsplit('_').next().filter(|_| is_plain && !name.contains("_lds_"))? {
-        "dword" | "b32" => Some(4),
-        "short" | "ushort" | "sshort" | "b16" | "u16" | "i16" => Some(2),
-        "byte" | "ubyte" | "sbyte" | "b8" | "u8" | "i8" => Some(1),
-        _ => None,
-    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,15 @@
 //! A loop keeps values in scratch memory.
 
+use wavelens_machine::Traits;
+
 use super::{Facts, Finding, Words};
 
 const LEAST_SHARE: f64 = 0.02;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let (table, resources) = (facts.table, &facts.kernel.resources);
-    let is_in_loop = |row| table.text(row).starts_with("scratch_") && table.loop_of(row).is_some();
+    let is_in_loop =
+        |row| table.instruction(row).has(Traits::SCRATCH) && table.loop_of(row).is_some();
     let costs = facts.at_least(LEAST_SHARE, facts.cost_of_accesses(is_in_loop))?;
     let (cause, advice) = match resources.vgpr_spills {
         Some(0) => (
@@ -23,7 +26,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         rule: "spills",
         title: "Scratch memory in a loop",
         evidence: format!(
-            "scratch_ instructions in loops, and the waits for them, take {}.{cause}",
+            "Accesses to scratch memory in loops, and the waits for them, take {}.{cause}",
             facts.of_wave_time(&costs)
         ),
         advice: advice.into(),

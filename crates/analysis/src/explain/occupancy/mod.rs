@@ -1,14 +1,14 @@
 //! How many waves share a SIMD, how many could, and what limits that.
 
 mod achieved;
-mod possible;
 
 use serde::Serialize;
+use wavelens_machine::{Demand, Possible, Resource};
 
 pub use achieved::Achieved;
 pub(super) use achieved::{EngineOccupancy, Residents};
-pub use possible::{Limit, Possible, Resource};
 
+use super::code::Code;
 use crate::{Dispatch, KernelProfile, Resources};
 
 /// A kernel's waves for each SIMD.
@@ -17,14 +17,17 @@ use crate::{Dispatch, KernelProfile, Resources};
 pub struct Occupancy {
     /// What the trace shows, on all compute units of the traced engines.
     pub achieved: Option<Achieved>,
-    /// What the kernel's resources allow. `None` if the GPU is unknown, or the trace disproves it.
+    /// What the kernel's resources allow. `None` if the trace disproves it.
     pub possible: Option<Possible>,
     /// What holds it where it is. Empty if the capture does not tell.
     pub limited_by: Vec<Resource>,
+    /// The VGPRs that the listing names, where the capture does not state how many are reserved.
+    pub least_vgprs: Option<u32>,
 }
 
 pub(super) fn of(
     dispatch: &Dispatch,
+    code: &Code<'_>,
     kernel: &KernelProfile,
     resources: &Resources,
     engines: &[EngineOccupancy],
@@ -33,19 +36,26 @@ pub(super) fn of(
     let launches = dispatch.profile().engines.iter().map(|engine| engine.counts.launches).max();
     let achieved =
         elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0)));
-    let mut resources = *resources;
-    let code =
+    let object =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));
-    // Every other source rounds the count up, by more than the steps of its limit.
-    resources.sgprs = resources.sgprs.filter(|_| code.is_some());
     let knows_dynamic_lds = kernel.launch.is_some() || resources.grid_size.is_some();
-    let family =
-        dispatch.engines().iter().find_map(|engine| engine.header).map(|header| header.family);
-    let target = possible::Target::of(dispatch.gpu(), dispatch.gfxip(), family);
-    let peak = achieved.map(|achieved| f64::from(achieved.peak_waves_per_simd));
-    let possible = target
-        .map(|target| target.possible(&resources, knows_dynamic_lds))
-        .filter(|possible| peak.is_none_or(|peak| peak <= possible.waves_per_simd.ceil()));
+    let named = resources.vgprs.is_none().then(|| named_vgprs(code, kernel)).flatten();
+    let demand = Demand {
+        vgprs: resources.vgprs.or(named.map(|[vgprs, _]| vgprs)),
+        agprs: resources.agprs.or(named.map(|[_, agprs]| agprs)),
+        // Every other source rounds the count up, by more than the steps of its limit.
+        sgprs: resources.sgprs.filter(|_| object.is_some()),
+        lds_bytes: resources.lds_bytes,
+        is_lower_bound: resources.vgprs.is_none() || !knows_dynamic_lds,
+        workgroup_items: resources
+            .workgroup_size
+            .map(|size| size.into_iter().fold(1, u32::saturating_mul)),
+        wave_size: resources.wave_size,
+        wgp_mode: resources.wgp_mode,
+    };
+    let peak = achieved.map_or(1, |achieved| achieved.peak_waves_per_simd);
+    let possible = Some(code.target.occupancy(&demand))
+        .filter(|possible| f64::from(peak) <= possible.waves_per_simd.ceil());
 
     let limited_by = match (&possible, achieved) {
         (Some(possible), Some(achieved))
@@ -62,5 +72,12 @@ pub(super) fn of(
         }
         _ => Vec::new(),
     };
-    Occupancy { achieved, possible, limited_by }
+    Occupancy { achieved, possible, limited_by, least_vgprs: named.map(|[vgprs, _]| vgprs) }
+}
+
+/// The VGPRs and the accumulation registers of the kernel's code, and of what it called.
+fn named_vgprs(code: &Code<'_>, kernel: &KernelProfile) -> Option<[u32; 2]> {
+    let own = kernel.symbol.iter().flat_map(|symbol| symbol.rows.clone());
+    let rows = own.chain(kernel.rows.iter().map(|(row, _)| row.index()));
+    Some(code.machine.least_vgprs(rows)).filter(|[vgprs, _]| *vgprs > 0)
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::explain::pipes::{Pipe, valu_part};
+use crate::explain::pipes::Pipe;
 
 /// Bounds the memory where one wave lives for very long, or times are damaged.
 pub(super) const LONGEST_CYCLES: u64 = 1 << 28;
@@ -66,12 +66,11 @@ impl Busy {
         [if self.has_matrix_work { u64::MAX } else { 0 }, u64::MAX, u64::MAX, u64::MAX]
     }
 
-    /// Gives the matrix unit work that is ready at `start`, which also holds the VALU.
+    /// Gives the matrix unit work that is ready at `start`.
     #[inline]
     pub(super) fn occupy_matrix(&mut self, start: u64, cycles: u64) {
         self.has_matrix_work = true;
         self.occupy(Pipe::Matrix as usize, start, cycles);
-        self.occupy(Pipe::Valu as usize, start, valu_part(cycles));
     }
 
     /// The same for any of the other three pipes, by its number.
@@ -85,6 +84,26 @@ impl Busy {
         } else {
             self.queue(pipe, start, cycles);
         }
+    }
+
+    /// Marks the VALU as busy in just these cycles, as a trace of issues shows them. Gives how
+    /// many of them were free, so that two instructions in one turn count once.
+    #[inline]
+    pub(super) fn mark_valu(&mut self, mut start: u64, cycles: u64) -> u64 {
+        let (end, mut marked) = ((start + cycles).min(LONGEST_CYCLES), 0);
+        while start < end {
+            let (index, bit) = ((start / WORD_CYCLES) as usize, start % WORD_CYCLES);
+            if index >= self.words.len() {
+                self.words.resize(index + 64, Word::default());
+            }
+            let taken = (end - start).min(WORD_CYCLES - bit);
+            let wanted = u64::MAX >> (WORD_CYCLES - taken) << bit;
+            let word = &mut self.words[index][Pipe::Valu as usize];
+            marked +=
+                if *word & wanted == 0 { taken } else { (wanted & !*word).count_ones().into() };
+            (*word, start) = (*word | wanted, start + taken);
+        }
+        marked
     }
 
     #[inline(never)]

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::explain::isa::{Access, Limits, Order, Queue};
 use crate::explain::{AccessKind, Counter, WaitLink};
+use wavelens_machine::{Access, Limits, Order, Queue};
 
 /// A wait that is no longer than this did not block.
 const UNBLOCKED_CYCLES: u32 = 4;

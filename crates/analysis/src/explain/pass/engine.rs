@@ -154,8 +154,11 @@ impl Fold for EnginePass<'_> {
         self.next_id += 1;
         let counts = !wave.instructions.is_empty() && self.plan.has_waves();
         let Some(kernel) = self.plan.index.of(wave.entry).filter(|_| counts) else { return };
-        let lane =
-            if self.plan.program.code.gfxip == 9 { usize::from(wave.place.simd % 4) } else { 0 };
+        let lane = if *self.plan.program.code.target.traces_all_simds {
+            usize::from(wave.place.simd % 4)
+        } else {
+            0
+        };
         let steps = self.spare_steps.pop().unwrap_or_default();
         let mut held = HeldWave::new(wave, name, kernel, lane, steps);
         let mut log = self.plan.options.waves.includes(name.id).then(|| WaveLog::new(name, wave));

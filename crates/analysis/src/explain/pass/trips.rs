@@ -5,12 +5,11 @@ use rustc_hash::FxHashMap;
 use super::add_each;
 use super::coverage::Coverage;
 use crate::explain::LoopVisit;
-use crate::explain::control_flow::ControlFlow;
 use crate::explain::pipes::Work;
-use crate::explain::program::Zone;
+use crate::explain::program::{LoopTree, Zone};
 use crate::explain::spread::Samples;
 
-/// By their index in the control flow: the loops that a kernel entered.
+/// By their index in the tree: the loops that a kernel entered.
 pub(in crate::explain) type Nests = FxHashMap<usize, NestSums>;
 
 #[derive(Clone, Debug, Default)]
@@ -64,7 +63,7 @@ pub(super) struct Tracker<'a> {
     pub zone: Zone,
     /// The visits so far, if they are wanted. Their numbers are indexes of nests.
     pub log: Option<Vec<LoopVisit>>,
-    flow: &'a ControlFlow,
+    tree: &'a LoopTree,
     /// Outermost first.
     open: Vec<Visit>,
     /// For each call in progress, how many of `open` are its callers'.
@@ -76,10 +75,10 @@ pub(super) struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    pub(super) fn new(flow: &'a ControlFlow) -> Tracker<'a> {
+    pub(super) fn new(tree: &'a LoopTree) -> Tracker<'a> {
         let (open, calls, visited) = Default::default();
         let zone = Zone::default();
-        Tracker { zone, log: None, flow, open, calls, visited, begin: 0, lane: 0, horizon: 0 }
+        Tracker { zone, log: None, tree, open, calls, visited, begin: 0, lane: 0, horizon: 0 }
     }
 
     pub(super) fn start(&mut self, begin: i64, lane: usize, horizon: i64, logs: bool) {
@@ -100,8 +99,8 @@ impl<'a> Tracker<'a> {
 
     /// The wave comes to a matched row of `zone`, having done `work` until `now`.
     pub(super) fn cross(&mut self, zone: Zone, now: u32, work: &Work, nests: &mut Nests) {
-        let (flow, callers) = (self.flow, self.calls.last().copied().unwrap_or(0));
-        let around = || flow.outwards(zone.nest());
+        let (tree, callers) = (self.tree, self.calls.last().copied().unwrap_or(0));
+        let around = || tree.outwards(zone.nest());
         self.zone = Zone::inside(zone.nest());
         while self.open.len() > callers
             && self.open.last().is_some_and(|visit| around().all(|nest| nest != visit.nest))

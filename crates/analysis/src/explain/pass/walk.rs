@@ -16,8 +16,8 @@ use super::sums::{ColdSums, KernelSums};
 use super::trips::Tracker;
 use crate::ListedWave;
 use crate::explain::BarrierStay;
-use crate::explain::isa::Role;
-use crate::explain::pipes::{Pipe, Work};
+use crate::explain::code::Role;
+use crate::explain::pipes::{HELD_VALU, Pipe, Work};
 use crate::explain::program::{Op, Program, Zone};
 use crate::explain::step::{self, Step};
 use crate::explain::turn::Turn;
@@ -36,7 +36,7 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub(super) fn new(program: &'a Program<'a>) -> Walker<'a> {
-        Walker { program, in_flight: InFlight::default(), loops: Tracker::new(&program.code.flow) }
+        Walker { program, in_flight: InFlight::default(), loops: Tracker::new(&program.loops) }
     }
 
     /// Fills in the steps of `held`, gives their work and cycles to `into`, and returns its life.
@@ -186,20 +186,31 @@ impl Walk<'_, '_> {
     fn occupy_until(&mut self, index: usize) {
         let steps = &self.steps[replace(&mut self.occupied, index)..index];
         if let Some(busy) = &mut self.busy {
-            occupy(busy, self.origin, steps, &self.walker.program.ops, &mut self.work);
+            occupy(busy, self.origin, steps, self.walker.program, &mut self.work);
         }
     }
 }
 
 #[inline(never)]
-fn occupy(busy: &mut Busy, origin: u64, mut steps: &[Step], ops: &[Op], work: &mut Work) {
+fn occupy(
+    busy: &mut Busy,
+    origin: u64,
+    mut steps: &[Step],
+    program: &Program<'_>,
+    work: &mut Work,
+) {
+    let (ops, traces_execution) = (&program.ops[..], *program.code.target.traces_execution);
     let traced = |step: &Step| u64::from((step.end - step.issue).min(LONGEST_BUSY_CYCLES));
     while let Some(step) = steps.split_off_first() {
         let (pipe, issue, mut cycles) = (step.pipe(), u64::from(step.issue), traced(step));
         if pipe == Pipe::Matrix as usize {
-            cycles = cycles.max(ops[step.slot()].matrix_cycles.into());
+            let op = &ops[step.slot()];
+            cycles = cycles.max(op.matrix_cycles.into());
             work[pipe] += cycles;
             busy.occupy_matrix(origin + issue, cycles);
+            // Of a traced execution, AMD's viewer takes three quarters to hold the VALU.
+            let held = if traces_execution { cycles * 3 / 4 } else { op.held_valu_cycles.into() };
+            work[HELD_VALU] += occupy_valu(busy, origin + issue, held, traces_execution);
         } else if pipe < Pipe::None as usize {
             // Steps that follow each other on one pipe without a gap are one piece of work.
             while let [next, later @ ..] = steps
@@ -208,10 +219,24 @@ fn occupy(busy: &mut Busy, origin: u64, mut steps: &[Step], ops: &[Op], work: &m
             {
                 (cycles, steps) = (cycles + traced(next), later);
             }
+            if pipe == Pipe::Valu as usize {
+                cycles = occupy_valu(busy, origin + issue, cycles, traces_execution);
+            } else {
+                busy.occupy(pipe, origin + issue, cycles);
+            }
             work[pipe] += cycles;
-            busy.occupy(pipe, origin + issue, cycles);
         }
     }
+}
+
+/// Gives the cycles that the VALU is busy for longer. Executions queue, and issues do not.
+#[inline(always)]
+fn occupy_valu(busy: &mut Busy, start: u64, cycles: u64, queues: bool) -> u64 {
+    if !queues {
+        return busy.mark_valu(start, cycles);
+    }
+    busy.occupy(Pipe::Valu as usize, start, cycles);
+    cycles
 }
 
 /// Takes a turn that began before any wave so far had reached its row.

@@ -1,11 +1,10 @@
-//! Measures the matrix instructions that the cycle table lacks, in a pass of their own.
+//! Measures the matrix instructions whose opcodes are not known, in a pass of their own.
 
 use std::collections::BTreeMap;
 
 use crate::explain::code::Code;
-use crate::explain::isa::Role;
-use crate::explain::isa::operands::mnemonic;
 use crate::{Dispatch, Fold, ListedWave};
+use wavelens_machine::Unit;
 
 /// The least gap shows long before this many issues on one engine.
 const ISSUES_KEPT: usize = 1 << 20;
@@ -24,7 +23,7 @@ impl Fold for Issues<'_> {
         let issues = wave.steps().filter_map(|(instruction, row)| {
             let (row, time) = (row?.index(), instruction.time);
             let issue = time.saturating_add(instruction.stall().into());
-            (self.code.meanings[row].role == Role::Matrix).then_some((wave.place.simd, issue, row))
+            (self.code.machine[row].unit == Unit::Matrix).then_some((wave.place.simd, issue, row))
         });
         let room = ISSUES_KEPT - self.seen.len();
         self.seen.extend(issues.take(room));
@@ -43,7 +42,7 @@ pub(super) fn matrix_cycles(
     }
     let gaps_by_row = |Issues { mut seen, .. }| {
         seen.sort_unstable();
-        let mut gaps = vec![u64::MAX; code.meanings.len()];
+        let mut gaps = vec![u64::MAX; code.len()];
         for [(simd, time, row), (next_simd, next_time, _)] in seen.array_windows() {
             if simd == next_simd {
                 gaps[*row] = gaps[*row].min(next_time.abs_diff(*time));
@@ -52,7 +51,7 @@ pub(super) fn matrix_cycles(
         rows.iter().map(|row| (*row, gaps[*row])).collect::<Vec<_>>()
     };
     let engines = dispatch.fold(|_| Issues { code, seen: Vec::new() }, gaps_by_row).value;
-    let name = |row: usize| mnemonic(&code.listing.rows()[row].text);
+    let name = |row: usize| &code.machine[row].mnemonic;
     let mut least = BTreeMap::new();
     for (row, gap) in engines.into_iter().flatten() {
         let known = least.entry(name(row)).or_insert(LONGEST_CYCLES);

@@ -9,7 +9,7 @@ use wavelens_decode::{Category, Instruction};
 pub use curves::{CurveRecorder, Curves, Steps};
 
 use super::account::{Account, Accounts};
-use super::isa::Role;
+use super::code::Role;
 use super::program::Op;
 use super::{AccessKind, Activity, Counter, Explanation};
 use crate::{Dispatch, ListedWave, RowId};
