@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wavelens_codeobj::CodeObject;
-use wavelens_decode::{Pc, Timing};
+use wavelens_decode::{Family, Pc, Timing};
+use wavelens_machine::{Choice, Target};
 
 use crate::capture::{Launch, Recording};
 use crate::{Engine, Health, Issue, KernelProfile, Listing, Profile, counters, profile};
@@ -15,11 +16,12 @@ use crate::{Engine, Health, Issue, KernelProfile, Listing, Profile, counters, pr
 pub struct Dispatch {
     pub(crate) recording: Recording,
     profile: OnceLock<Profile>,
+    target: OnceLock<Choice>,
 }
 
 impl Dispatch {
     pub(crate) fn new(recording: Recording) -> Dispatch {
-        Dispatch { recording, profile: OnceLock::new() }
+        Dispatch { recording, profile: OnceLock::new(), target: OnceLock::new() }
     }
 
     /// rocprofv3's dispatch id, where a name states it.
@@ -43,11 +45,27 @@ impl Dispatch {
         self.recording.shown(file)
     }
 
-    /// The GPU's name, such as `gfx942`, if the capture states it.
+    /// The GPU's name, such as `gfx942`, if the capture or [`OpenOptions`](crate::OpenOptions) states it.
     pub fn gpu(&self) -> Option<&str> {
         let of_code =
             || Some(self.code_object(self.listing().rows().first()?.pc.code_object)?.gpu());
-        self.recording.gpu().or_else(of_code)
+        let stated = self.recording.gpu().or_else(of_code);
+        let known = stated.filter(|name| Target::named(name).is_some());
+        known.or_else(|| self.recording.chosen_gpu()).or(stated)
+    }
+
+    /// The facts about its GPU. Where the capture does not name one that is known, the trace's
+    /// family and the code's opcodes decide, and the choice says what was assumed.
+    pub fn target(&self) -> &Choice {
+        // Computed outside the lock, as the profile is.
+        self.target.get().unwrap_or_else(|| {
+            let of_header = self.engines().iter().find_map(|engine| Some(engine.header?.family));
+            let of_version =
+                Family::ALL.iter().copied().find(|it| Some(it.gfxip()) == self.gfxip());
+            let texts = self.listing().rows().iter().map(|row| &*row.text);
+            let choice = Target::choose(self.gpu(), of_header.or(of_version), texts);
+            self.target.get_or_init(|| choice)
+        })
     }
 
     /// The major version of the instruction set, 9 to 12. A stats file does not state it.

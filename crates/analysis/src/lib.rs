@@ -43,7 +43,6 @@ mod progress;
 mod resources;
 mod scratch;
 mod source;
-mod target;
 
 pub use capture::{Engine, ExtraCode, OpenOptions};
 // For the viewer and the exports.
@@ -67,6 +66,6 @@ pub use source::{Frame, Source};
 // For the command.
 pub use wavelens_codeobj as codeobj;
 pub use wavelens_decode as decode;
+pub use wavelens_machine as machine;
 #[doc(hidden)]
 pub use {capture::TraceBytes, scratch::Scratch};
-pub use wavelens_machine as machine;

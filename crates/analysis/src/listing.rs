@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use wavelens_decode::{Code, Instruction, Line, Pc};
+use wavelens_machine as machine;
 
 use crate::Source;
 use crate::pc_table::{self, PcTable};
@@ -170,6 +171,14 @@ impl Listing {
     /// The symbol whose range includes `pc`, such as the kernel of a wave's entry address.
     pub fn symbol_at(&self, pc: Pc) -> Option<&Symbol> {
         self.symbol_of(self.row_containing(pc)?)
+    }
+
+    /// Its rows parsed for `target`, under the same indexes.
+    pub fn code(&self, target: &'static machine::Target) -> machine::Code {
+        let rows = self.rows.iter();
+        let rows =
+            rows.map(|it| machine::Row { pc: it.pc, size_bytes: it.size_bytes, text: &it.text });
+        machine::Code::new(target, rows, self.symbols.iter().map(|symbol| symbol.rows.clone()))
     }
 
     /// Replaces the content of `rows` with the row of each instruction.

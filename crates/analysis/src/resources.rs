@@ -1,6 +1,7 @@
 //! A kernel's resources, each from the best source that the capture has.
 
 use serde::Serialize;
+use wavelens_machine::{Assumption, Choice, Target};
 
 use crate::{Dispatch, KernelProfile, Symbol};
 
@@ -73,7 +74,7 @@ impl Resources {
 impl Dispatch {
     /// The resources of one of the kernels of this dispatch's [`profile`](Self::profile).
     pub fn resources(&self, kernel: &KernelProfile) -> Resources {
-        let symbol = kernel.symbol.as_ref();
+        let (symbol, target) = (kernel.symbol.as_ref(), self.target().target);
         let mut all =
             symbol.and_then(|symbol| self.resources_in_object(symbol)).unwrap_or_default();
         if let Some(launch) = self.launch_of(self.profile(), kernel) {
@@ -103,27 +104,32 @@ impl Dispatch {
         all.lds_is_least = all.lds_bytes.is_some();
         if let Some(launch) = kernel.launch {
             // On RDNA the record's register count depends on a wave size that it does not state.
-            let on_gfx9 = |count| (self.gfxip() == Some(9)).then_some(count);
+            let stated = |count| target.launch_states_registers.then_some(count);
             let lds = self.lds_bytes_of(&launch);
             all.lds_is_least &= lds.is_none();
-            all.fill([on_gfx9(launch.vgprs), None, on_gfx9(launch.sgprs), lds, None]);
+            all.fill([stated(launch.vgprs), None, stated(launch.sgprs), lds, None]);
             // The kernel trace can state half of what a gfx9 launch reserved.
-            all.vgprs = all.vgprs.max(on_gfx9(launch.vgprs));
-            let stated = !launch.workgroup_size.contains(&0);
-            all.workgroup_size = all.workgroup_size.or(stated.then_some(launch.workgroup_size));
+            all.vgprs = all.vgprs.max(stated(launch.vgprs));
+            let has_size = !launch.workgroup_size.contains(&0);
+            all.workgroup_size = all.workgroup_size.or(has_size.then_some(launch.workgroup_size));
         }
-        all.wave_size = all.wave_size.or((self.gfxip() == Some(9)).then_some(64));
+        let only_size = (!*target.has_wgps && self.gfxip().is_some()).then_some(*target.wave_size);
+        all.wave_size = all.wave_size.or(only_size);
         all
     }
 
     /// gfx9 traces do not tell gfx950, whose LDS blocks are larger, from older GPUs.
     fn lds_bytes_of(&self, launch: &wavelens_decode::Dispatch) -> Option<u32> {
-        const GFX950_BLOCK_BYTES: u32 = 1280;
-        match self.gpu() {
+        let bytes = |target: &Target| launch.lds_blocks.checked_mul(*target.launch_lds_block_bytes);
+        let Choice { target, assumption, .. } = self.target();
+        match assumption {
             _ if launch.lds_blocks == 0 => Some(launch.lds_bytes),
-            Some("gfx950") => launch.lds_blocks.checked_mul(GFX950_BLOCK_BYTES),
-            None if self.gfxip() == Some(9) => None,
-            _ => Some(launch.lds_bytes),
+            Some(Assumption::SeveralFit(all))
+                if all.iter().any(|it| bytes(it) != bytes(target)) =>
+            {
+                None
+            }
+            _ => bytes(target),
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use regex_lite::Regex;
 use wavelens_analysis::decode::{Pc, Timing};
+use wavelens_analysis::machine::Target;
 use wavelens_analysis::{Capture, Dispatch, ExtraCode, KernelProfile, OpenOptions, Progress};
 use wavelens_output::text::short_name;
 
@@ -37,6 +38,10 @@ pub(crate) struct ReadArgs {
     #[arg(long, value_name = "FILE")]
     counters: Vec<PathBuf>,
 
+    /// The GPU, such as gfx950, where the capture does not name it [default: from the code]
+    #[arg(long, value_name = "NAME", value_parser = gpu)]
+    gpu: Option<&'static Target>,
+
     /// Decode .att files with the timing conventions of this version of AMD's decoder
     #[arg(long, value_name = "0.1|0.2", default_value_t)]
     timing: Timing,
@@ -62,8 +67,19 @@ impl ReadArgs {
         let mut options = OpenOptions::default();
         (options.timing, options.code_objects) = (self.timing, self.code_object.clone());
         (options.dispatches, options.counters) = (self.dispatch.clone(), self.counters.clone());
+        options.gpu = self.gpu;
         interrupt::discard_outputs_on_signal()?;
         let capture = Capture::open(paths, &options)?;
+        if let Some(chosen) = self.gpu {
+            let fits = |dispatch: &Dispatch| dispatch.gpu().and_then(Target::named) == Some(chosen);
+            if let Some(first) = capture.dispatches().first()
+                && !capture.dispatches().iter().any(fits)
+            {
+                let family = || format!("a gfx{} GPU", first.gfxip().unwrap_or_default());
+                let actual = first.gpu().map_or_else(family, str::to_owned);
+                anyhow::bail!("--gpu names {}, but the capture is of {actual}", chosen.name);
+            }
+        }
         if self.timing != Timing::default()
             && capture.dispatches().iter().any(|dispatch| dispatch.timing().is_none())
         {
@@ -157,6 +173,13 @@ impl Address {
     pub(crate) fn in_object(self, default_object: u64) -> Pc {
         Pc::new(self.code_object.unwrap_or(default_object), self.address)
     }
+}
+
+pub(crate) fn gpu(name: &str) -> Result<&'static Target, String> {
+    Target::named(name).ok_or_else(|| {
+        let known: Vec<_> = Target::all().iter().map(|target| target.name).collect();
+        format!("the known GPUs are {}", known.join(", "))
+    })
 }
 
 fn extra_code(text: &str) -> Result<ExtraCode, String> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use wavelens_decode::Timing;
+use wavelens_machine::Target;
 
 use crate::Progress;
 use crate::parallel::Threads;
@@ -20,6 +21,8 @@ pub struct OpenOptions {
     pub counters: Vec<PathBuf>,
     /// The ids of the dispatches to open, each of which must be there; all if there is none.
     pub dispatches: Vec<u64>,
+    /// The GPU of the dispatches that name none that is known, and whose traces are of its family.
+    pub gpu: Option<&'static Target>,
     /// Counts the bytes read.
     pub progress: Progress,
     pub(crate) threads: Threads,
@@ -40,6 +43,7 @@ impl OpenOptions {
             code_objects: Vec::new(),
             counters: Vec::new(),
             dispatches: Vec::new(),
+            gpu: None,
             progress: Progress::default(),
             threads: Threads::CALLER,
         }

@@ -103,6 +103,12 @@ impl Recording {
         self.process.gpu(self.agent())
     }
 
+    /// The GPU that the user names, unless the traces are of another family.
+    pub(crate) fn chosen_gpu(&self) -> Option<&'static str> {
+        let chosen = self.context.options.gpu?;
+        self.gfxip().is_none_or(|traced| traced == chosen.family.gfxip()).then_some(chosen.name)
+    }
+
     pub(crate) fn gfxip(&self) -> Option<u32> {
         let traced = self.engines().iter().find_map(|engine| engine.header);
         traced.map(|header| header.family.gfxip()).or_else(|| self.ui.as_ref()?.index().gfxip)

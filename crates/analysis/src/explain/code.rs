@@ -37,14 +37,14 @@ impl Role {
 #[derive(Debug)]
 pub(super) struct Code<'a> {
     pub listing: &'a Listing,
-    pub choice: Choice,
+    pub choice: &'a Choice,
     pub target: &'static Target,
     /// By row.
     pub machine: wavelens_machine::Code,
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(listing: &'a Listing, choice: Choice) -> Code<'a> {
+    pub(super) fn new(listing: &'a Listing, choice: &'a Choice) -> Code<'a> {
         Code { listing, target: choice.target, machine: listing.code(choice.target), choice }
     }
 

@@ -38,7 +38,6 @@ pub(super) fn of(
         elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0)));
     let object =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));
-    let knows_dynamic_lds = kernel.launch.is_some() || resources.grid_size.is_some();
     let named = resources.vgprs.is_none().then(|| named_vgprs(code, kernel)).flatten();
     let demand = Demand {
         vgprs: resources.vgprs.or(named.map(|[vgprs, _]| vgprs)),
@@ -46,7 +45,7 @@ pub(super) fn of(
         // Every other source rounds the count up, by more than the steps of its limit.
         sgprs: resources.sgprs.filter(|_| object.is_some()),
         lds_bytes: resources.lds_bytes,
-        is_lower_bound: resources.vgprs.is_none() || !knows_dynamic_lds,
+        is_lower_bound: resources.vgprs.is_none() || resources.lds_is_least,
         workgroup_items: resources
             .workgroup_size
             .map(|size| size.into_iter().fold(1, u32::saturating_mul)),
