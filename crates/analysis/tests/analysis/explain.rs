@@ -54,7 +54,7 @@ fn a_loop_that_keeps_the_matrix_unit_half_busy_reads_50_percent() {
 
 #[test]
 fn a_shape_that_the_table_lacks_takes_its_least_gap() {
-    let odd = "v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], a[0:3]";
+    let odd = "v_mfma_f32_16x16x16_novel a[0:3], v[0:1], v[2:3], a[0:3]";
     let script =
         gfx9(&format!("s_nop 0\n loop 10\n {odd}\n {odd} | stall 28\n s_nop 0 | stall 84\n end"));
     assert_eq!(efficiency(&script), 0.5);
@@ -281,10 +281,16 @@ fn collapsed_source_lines_and_small_samples_are_called_out() {
             .map(|each| each.kind)
             .collect::<Vec<_>>()
     };
-    assert_eq!(kinds(), [CaveatKind::SmallSample, CaveatKind::NoSourceLines]);
+    assert_eq!(
+        kinds(),
+        [CaveatKind::AssumedGpu, CaveatKind::SmallSample, CaveatKind::NoSourceLines]
+    );
     fs::write(&table, fs::read_to_string(&table).unwrap().replace(",\"\"\n", ",\"k.py:7\"\n"))
         .unwrap();
-    assert_eq!(kinds(), [CaveatKind::SmallSample, CaveatKind::CollapsedSourceLines]);
+    assert_eq!(
+        kinds(),
+        [CaveatKind::AssumedGpu, CaveatKind::SmallSample, CaveatKind::CollapsedSourceLines]
+    );
 }
 
 #[test]

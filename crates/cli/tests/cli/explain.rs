@@ -67,7 +67,7 @@ fn real_kernels_get_the_findings_that_their_listings_bear_out() {
         ),
         ("gfx950-triton-tuned", &["slow_memory", "starved_matrix_unit", "barrier_imbalance"]),
         ("gfx950-counters", &["starved_matrix_unit", "barrier_imbalance", "small_grid"]),
-        ("gfx942-loads", &["memory_pipe_full", "barrier_imbalance"]),
+        ("gfx942-loads", &["memory_pipe_full", "barrier_imbalance", "narrow_accesses"]),
         ("gfx1100-gemm", &["small_grid", "exposed_memory_latency"]),
     ] {
         let Some(folder) = capture(name) else { return };
@@ -93,7 +93,7 @@ fn totals_and_bare_traces_say_what_they_cannot_tell() {
         let kernel = first_kernel(folder.path(), "");
         assert_eq!(
             (names(&kernel["caveats"], "kind"), list(&kernel["loops"]).len()),
-            (vec![caveat], loops)
+            (vec![caveat, "assumed_gpu"], loops)
         );
         assert_eq!(kernel["exposed_cycles"].is_null(), kept == ".csv");
         assert!(explain(folder.path(), "").says("16 waves of 38,9"));
