@@ -5,6 +5,11 @@ use wavelens_decode::{RealTime, Record};
 /// The rate of the real-time clock where the trace does not state it.
 const USUAL_TICK_HZ: u64 = 100_000_000;
 
+/// The time of so many cycles at so many hertz.
+pub(crate) fn microseconds((cycles, hz): (u64, f64)) -> f64 {
+    1e6 * cycles as f64 / hz
+}
+
 /// What one engine's trace says of its clock.
 #[derive(Clone, Debug, Default)]
 pub struct ClockReadings {

@@ -19,12 +19,14 @@
 //! - [`Dispatch::listing`] is the code that ran, as dense [`Row`]s in order of address.
 //! - [`Dispatch::fold`] streams waves and all other records to a [`Fold`], from raw traces and
 //!   from rocprofv3's JSON alike.
-//! - [`Dispatch::explain`] says why its kernels are slow, and [`diff`] what changed.
+//! - [`Dispatch::explain`] says why its kernels are slow, [`diff`] what changed, and [`compare`]
+//!   which of many builds is fastest.
 //! - [`Health`] says what is wrong with a result, and travels with it.
 //! - [`Tally`] adds up waves per instruction with no file or thread involved.
 
 mod capture;
 mod clock;
+pub mod compare;
 mod cost;
 mod counters;
 pub mod diff;

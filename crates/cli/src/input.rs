@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use regex_lite::Regex;
 use wavelens_analysis::decode::{Pc, Timing};
+use wavelens_analysis::diff::Selected;
 use wavelens_analysis::machine::Target;
 use wavelens_analysis::{Capture, Dispatch, ExtraCode, KernelProfile, OpenOptions, Progress};
 use wavelens_output::text::short_name;
@@ -23,7 +24,7 @@ pub(crate) struct CaptureArgs {
 }
 
 /// How to read a capture, for commands that name their paths in their own way.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub(crate) struct ReadArgs {
     /// Only the dispatches with these ids
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -62,6 +63,12 @@ impl CaptureArgs {
 }
 
 impl ReadArgs {
+    /// The same with other dispatches, if there are any.
+    pub(crate) fn or_dispatches(&self, ids: &[u64]) -> ReadArgs {
+        let dispatch = if ids.is_empty() { &self.dispatch } else { ids };
+        ReadArgs { dispatch: dispatch.to_vec(), ..self.clone() }
+    }
+
     /// Finds the selected dispatches, without reading their waves.
     pub(crate) fn open(&self, paths: &[impl AsRef<Path>]) -> Result<(Capture, Progress)> {
         let mut options = OpenOptions::default();
@@ -99,6 +106,10 @@ pub(crate) struct KernelFilter {
 }
 
 impl KernelFilter {
+    pub(crate) fn new(pattern: &str) -> KernelFilter {
+        KernelFilter { kernel: Some(pattern.to_owned()) }
+    }
+
     /// A test of names. C++ names are full of punctuation, so the pattern also counts as text.
     pub(crate) fn matcher(&self) -> impl Fn(&str) -> bool {
         let pattern = self.kernel.as_deref().unwrap_or_default();
@@ -110,10 +121,7 @@ impl KernelFilter {
 
     /// The dispatches with their matching kernels. One with no kernel stays only if its waves may
     /// have been lost, or if nothing is filtered.
-    pub(crate) fn select<'a>(
-        &self,
-        capture: &'a Capture,
-    ) -> Result<Vec<(&'a Dispatch, Vec<&'a KernelProfile>)>> {
+    pub(crate) fn select<'a>(&self, dispatches: &'a [Dispatch]) -> Result<Vec<Selected<'a>>> {
         let matches = self.matcher();
         let wanted = |kernel: &&KernelProfile| {
             matches(&kernel.name)
@@ -122,9 +130,8 @@ impl KernelFilter {
         let with_kernels = |dispatch: &'a Dispatch| {
             (dispatch, dispatch.profile().kernels.iter().filter(wanted).collect())
         };
-        let mut selected: Vec<(_, Vec<_>)> =
-            capture.dispatches().iter().map(with_kernels).collect();
-        let all = || capture.dispatches().iter().flat_map(|dispatch| &dispatch.profile().kernels);
+        let mut selected: Vec<(_, Vec<_>)> = dispatches.iter().map(with_kernels).collect();
+        let all = || dispatches.iter().flat_map(|dispatch| &dispatch.profile().kernels);
         if self.kernel.is_some() && all().next().is_some() {
             if selected.iter().all(|(_, kernels)| kernels.is_empty()) {
                 return Err(self.no_match(all().map(|kernel| &*kernel.name)));

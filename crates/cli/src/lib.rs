@@ -1,5 +1,7 @@
 //! The `wavelens` command as a function, so that other packages can carry it.
 
+#[doc(hidden)]
+pub mod ask;
 mod commands;
 mod exit;
 mod input;

@@ -4,6 +4,8 @@
 //! of the commands. They serve the other crates of Wavelens, and may change in any release.
 
 #[doc(hidden)]
+pub mod compare;
+#[doc(hidden)]
 pub mod diff;
 #[doc(hidden)]
 pub mod disasm;

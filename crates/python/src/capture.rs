@@ -1,22 +1,18 @@
 //! An open capture. Every pass over its waves runs without the GIL.
 
-use std::cmp::Reverse;
-use std::io;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use wavelens_analysis::{self as analysis, Dispatch, Error, ExtraCode, OpenOptions};
-use wavelens_analysis::{Grouping, SortKey};
+use wavelens::ask::{self, Part};
+use wavelens_analysis::{self as analysis, Dispatch, ExtraCode, OpenOptions};
 use wavelens_export::tables::Table;
-use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
-use wavelens_output::stats::{self, DispatchStats, GROUPINGS, SORT_KEYS, Stats};
 use wavelens_output::{json, report};
 
 use crate::columns;
+use crate::edge::{ask_error, detached, open_error, value_error};
 
-/// Methods take the index of a dispatch, or `None` for all.
+/// Methods take the index of a dispatch, or `None` for all, and options as the command spells them.
 #[pyclass(frozen, module = "wavelens._native")]
 pub(crate) struct Capture {
     capture: analysis::Capture,
@@ -63,34 +59,30 @@ impl Capture {
         &self,
         py: Python<'_>,
         index: Option<usize>,
-        by: &str,
-        sort: &str,
-        top: Option<usize>,
+        options: Vec<String>,
     ) -> PyResult<Vec<u8>> {
-        let (grouping, key) = (choose("by", by, GROUPINGS)?, choose("sort", sort, SORT_KEYS)?);
-        let can_expose = stats::has_exposed(grouping);
-        if sort == "exposed" && !can_expose {
-            return Err(PyValueError::new_err(
-                "exposed cycles need by=instruction, line or function",
-            ));
-        }
-        let rows = top.filter(|rows| *rows > 0).unwrap_or(usize::MAX);
-        self.written(py, |out| {
-            let exposed = can_expose
-                && (sort == "exposed" || stats::exposed_is_cheap(self.capture.dispatches()));
-            let dispatches = self.some(index).iter();
-            let dispatches =
-                dispatches.map(|it| ranked(it, grouping, key, rows, exposed)).collect();
-            stats::write_json(out, &Stats { grouping, dispatches, health: self.capture.health() })
-        })
+        detached(py, self.threads, || ask::stats(self.part(index), &options))?.map_err(ask_error)
     }
 
-    fn explain_json(&self, py: Python<'_>, index: Option<usize>) -> PyResult<Vec<u8>> {
-        self.written(py, |out| {
-            let dispatches = self.some(index).iter().map(explained).collect();
-            let (health, focus) = (self.capture.health(), Focus::Kernel);
-            explain::write_json(out, &Explained { dispatches, health, focus, rows: usize::MAX })
-        })
+    fn explain_json(
+        &self,
+        py: Python<'_>,
+        index: Option<usize>,
+        options: Vec<String>,
+    ) -> PyResult<Vec<u8>> {
+        detached(py, self.threads, || ask::explain(self.part(index), &options))?.map_err(ask_error)
+    }
+
+    fn diff_json(
+        &self,
+        py: Python<'_>,
+        index: Option<usize>,
+        after: &Capture,
+        after_index: Option<usize>,
+        options: Vec<String>,
+    ) -> PyResult<Vec<u8>> {
+        let sides = [self.part(index), after.part(after_index)];
+        detached(py, self.threads, || ask::diff(sides, &options))?.map_err(ask_error)
     }
 
     fn report_html(
@@ -103,7 +95,9 @@ impl Capture {
         let mut options = report::Options::default();
         options.baseline = baseline.map(|baseline| &baseline.capture);
         (options.source_root, options.max_instructions) = (source_root, max_instructions);
-        self.written(py, |out| report::write(out, &self.capture, &options).map(drop))
+        let mut page = Vec::new();
+        detached(py, self.threads, || report::write(&mut page, &self.capture, &options))??;
+        Ok(page)
     }
 
     fn columns<'py>(
@@ -121,51 +115,10 @@ impl Capture {
 }
 
 impl Capture {
-    fn some(&self, index: Option<usize>) -> &[Dispatch] {
-        let all = self.capture.dispatches();
-        index.map_or(all, |index| &all[index..=index])
+    pub(crate) fn part(&self, index: Option<usize>) -> Part<'_> {
+        let whole = Part::from(&self.capture);
+        index.map_or(whole, |index| Part { dispatches: &whole.dispatches[index..=index], ..whole })
     }
-
-    fn written(
-        &self,
-        py: Python<'_>,
-        write: impl FnOnce(&mut Vec<u8>) -> io::Result<()> + Send,
-    ) -> PyResult<Vec<u8>> {
-        let mut out = Vec::new();
-        detached(py, self.threads, || write(&mut out))??;
-        Ok(out)
-    }
-}
-
-fn ranked(
-    dispatch: &Dispatch,
-    grouping: Grouping,
-    key: SortKey,
-    rows: usize,
-    exposed: bool,
-) -> DispatchStats<'_> {
-    let profile = dispatch.profile();
-    let mut kernels: Vec<_> = profile.kernels.iter().collect();
-    kernels.sort_by_key(|kernel| Reverse(key.rank(&kernel.total, &kernel.total)));
-    DispatchStats::new(dispatch, kernels, exposed, |kernel, figures| {
-        stats::breakdown(kernel, &profile.listing, figures, grouping).top(key, rows)
-    })
-}
-
-fn explained(dispatch: &Dispatch) -> ExplainedDispatch<'_> {
-    let kernels: Vec<_> = dispatch.profile().kernels.iter().collect();
-    ExplainedDispatch::new(dispatch, &kernels, &Default::default())
-}
-
-/// Runs `work` on a pool of its own: a lasting pool would have no threads after a `fork`.
-fn detached<T: Send>(
-    py: Python<'_>,
-    threads: usize,
-    work: impl FnOnce() -> T + Send,
-) -> PyResult<T> {
-    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let result = py.detach(|| pool().map(|pool| pool.install(work)));
-    result.map_err(|error| PyOSError::new_err(error.to_string()))
 }
 
 fn choose<T: Copy>(parameter: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
@@ -173,15 +126,4 @@ fn choose<T: Copy>(parameter: &str, name: &str, choices: &[(&str, T)]) -> PyResu
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
         value_error(format!("{parameter} is {name:?}, but must be one of {}", names.join(", ")))
     })
-}
-
-fn value_error(cause: impl ToString) -> PyErr {
-    PyValueError::new_err(cause.to_string())
-}
-
-fn open_error(error: Error) -> PyErr {
-    match &error {
-        Error::Io { cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
-        _ => value_error(error),
-    }
 }

@@ -73,7 +73,7 @@ def test_numpy_columns_add_up_to_the_listing_and_to_stats(folder):
             assert (numpy.bincount(rows, weight[is_matched], len(listing)) == listing[name]).all()
 
 
-@pytest.mark.parametrize("name", ["waves", "instructions", "listing", "occupancy"])
+@pytest.mark.parametrize("name", ["waves", "instructions", "listing", "occupancy", "waits"])
 def test_arrow_and_numpy_hold_what_parquet_does(name, tmp_path):
     table = getattr(wavelens.open(EXAMPLE).dispatches[0], name)()
     saved = duckdb.read_parquet(f"{export(EXAMPLE, 'parquet', tmp_path)}/{name}.parquet")
@@ -134,7 +134,7 @@ def test_mistakes_raise_ordinary_exceptions(tmp_path):
         wavelens.open(tmp_path)
     with pytest.raises(ValueError, match="no dispatch 9"):
         wavelens.open(EXAMPLE, dispatches=[9])
-    with pytest.raises(ValueError, match="one of instruction, line"):
+    with pytest.raises(ValueError, match="possible values: instruction, line"):
         wavelens.open(EXAMPLE).stats(by="colour")
     with pytest.raises(TypeError):
         wavelens.open(7)
@@ -146,4 +146,4 @@ def test_a_cut_trace_warns_and_is_marked_partial(tmp_path):
     with pytest.warns(wavelens.CaptureWarning, match="cut short"):
         dispatch = wavelens.open(tmp_path).dispatches[0]
     assert dispatch.partial and dispatch.instructions().partial
-    assert dispatch.issues[0].files == (trace,)
+    assert [it.files for it in dispatch.issues if it.kind == "cut_short"] == [(trace,)]

@@ -1,4 +1,4 @@
-//! The findings, activities and loops of two builds, side by side.
+//! The activities and loops of two builds, side by side.
 
 use std::collections::BTreeSet;
 
@@ -6,20 +6,7 @@ use serde::Serialize;
 
 use super::match_loops::Pairs;
 use super::{Change, Sides};
-use crate::explain::{Activity, Finding, Loop};
-
-/// A rule that fires on either side. With only `a` it went, and with only `b` it came.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct FindingChange {
-    /// The finding before.
-    pub a: Option<Finding>,
-    /// The finding after.
-    pub b: Option<Finding>,
-    /// The cycles that they are about.
-    #[serde(flatten)]
-    pub change: Change,
-}
+use crate::explain::{Activity, Loop};
 
 /// One activity of the waves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,17 +30,6 @@ pub struct LoopChange {
     /// Their cycles, inner loops included.
     #[serde(flatten)]
     pub change: Change,
-}
-
-pub(super) fn findings(sides: Sides<'_>) -> Vec<FindingChange> {
-    let mut seen = BTreeSet::new();
-    let rules = sides.iter().flat_map(|kernel| &kernel.findings).map(|finding| finding.rule);
-    let change = |rule| {
-        let both = sides.map(|kernel| kernel.findings.iter().find(|each| each.rule == rule));
-        let [a, b] = both.map(Option::<&Finding>::cloned);
-        FindingChange { a, b, change: Change::of(sides, both.map(|each| Some(each?.cycles))) }
-    };
-    rules.filter(|rule| seen.insert(*rule)).map(change).collect()
 }
 
 pub(super) fn parts(sides: Sides<'_>) -> Vec<PartChange> {

@@ -2,8 +2,12 @@
 
 use serde::Serialize;
 
+use super::mix::Mix;
 use super::{Basis, Run};
 use crate::explain::CaveatKind;
+
+/// Clocks differ if one is this many times the other.
+const CLOCK_FACTOR: f64 = 1.02;
 
 /// The kinds of [`Mismatch`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +26,12 @@ pub enum MismatchKind {
     Occupancy,
     /// A side has only totals, or lacks part of what ran.
     Incomplete,
+    /// A side has no elapsed time that can be trusted, so the verdict is on waves.
+    Fallback,
+    /// The shader clocks differ, so cycles and time tell different stories.
+    Clock,
+    /// The launches did different amounts of work.
+    Work,
 }
 
 /// A reason why two captures may not be comparable.
@@ -34,7 +44,13 @@ pub struct Mismatch {
     pub message: String,
 }
 
-pub(super) fn of([a, b]: [&Run; 2], basis: Basis) -> Vec<Mismatch> {
+/// `fell_back` is whether a verdict on the elapsed time was wanted, and could not be had.
+pub(super) fn of(
+    [a, b]: [&Run; 2],
+    mixes: &[Mix; 2],
+    basis: Basis,
+    fell_back: bool,
+) -> Vec<Mismatch> {
     use MismatchKind as Kind;
     let shapes = |run: &Run| [run.kernel.resources.workgroup_size, run.kernel.resources.grid_size];
     let launches_differ =
@@ -42,12 +58,17 @@ pub(super) fn of([a, b]: [&Run; 2], basis: Basis) -> Vec<Mismatch> {
     let family = |run: &Run| run.gfxip.map(|gfxip| format!("gfx{gfxip}"));
     let gpus = differing(a.gpu.clone(), b.gpu.clone()).or_else(|| differing(family(a), family(b)));
     let all = [
+        (Kind::Fallback, fell_back.then(|| fallback([a, b]))),
+        (Kind::Work, mixes[0].work_against(&mixes[1]).map(|(factor, what)| {
+            format!("The two did different amounts of work: B has about {factor:.2} times the {what} of A.")
+        })),
+        (Kind::Clock, clocks([a, b])),
         (Kind::Gpu, gpus.map(|(a, b)| format!("A ran on {a} and B on {b}, so their cycles are not alike."))),
         (Kind::Timing, timing(a, b)),
         (Kind::Name, (a.kernel.name != b.kernel.name).then(|| {
             "The kernels have different names. They are compared since each is the only one left.".into()
         })),
-        (Kind::Launch, launches_differ.then(|| {
+        (Kind::Launch, (launches_differ && basis != Basis::Elapsed).then(|| {
             "The workgroups or grids differ, so a wave may do another amount of work.".into()
         })),
         (Kind::Occupancy, (basis == Basis::SimdCycles).then(|| {
@@ -65,6 +86,26 @@ pub(super) fn of([a, b]: [&Run; 2], basis: Basis) -> Vec<Mismatch> {
 
 fn differing<T: PartialEq>(a: Option<T>, b: Option<T>) -> Option<(T, T)> {
     a.zip(b).filter(|(a, b)| a != b)
+}
+
+fn fallback(runs: [&Run; 2]) -> String {
+    let lacking =
+        ["A", "B"].into_iter().zip(runs).filter(|(_, run)| run.elapsed_cycles().is_none());
+    let reasons = lacking.map(|(side, run)| {
+        format!("{side} has no elapsed time, since {}. ", run.lack_of_elapsed())
+    });
+    reasons.collect::<String>()
+        + "So the verdict is on waves, and cannot see a change in their number, in the work of \
+           each, or in how well they fill the GPU."
+}
+
+fn clocks(runs: [&Run; 2]) -> Option<String> {
+    let [a, b] = runs.map(|run| Some(run.kernel.elapsed.as_ref()?.clock_hz? / 1e6));
+    let (a, b) = a.zip(b).filter(|(a, b)| a.max(*b) >= CLOCK_FACTOR * a.min(*b))?;
+    Some(format!(
+        "A ran at {a:.0} MHz and B at {b:.0} MHz. The verdict is on cycles, of which memory takes \
+         more at the faster clock."
+    ))
 }
 
 fn timing(a: &Run, b: &Run) -> Option<String> {

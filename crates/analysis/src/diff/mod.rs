@@ -11,14 +11,20 @@
 //! # Ok::<(), wavelens_analysis::Error>(())
 //! ```
 //!
-//! A is the build before and B the one after. Cycles are for each wave.
+//! A is the build before and B the one after. The verdict is on the elapsed time; the cycles of
+//! the details are for each wave.
 
 mod align;
 mod changes;
+mod figures;
+mod findings;
 mod lines;
 mod match_loops;
 mod mismatch;
+pub(crate) mod mix;
+mod noise;
 mod run;
+pub(crate) mod sample;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -27,11 +33,26 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub use align::{InstructionChange, Likeness};
-pub use changes::{FindingChange, LoopChange, PartChange};
+pub use changes::{LoopChange, PartChange};
+pub use figures::Figures;
+pub use findings::{Fate, FindingChange};
 pub use lines::LineChange;
 pub use mismatch::{Mismatch, MismatchKind};
+pub use mix::MixChange;
 pub use run::Run;
+pub use sample::Selected;
 pub use verdict::{Basis, Side, Verdict};
+
+use mix::Mix;
+use sample::Sample;
+
+/// How to compare.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether to judge by the life of a wave even where the elapsed time is known.
+    pub by_waves: bool,
+}
 
 /// Two captures, kernel by kernel.
 #[derive(Clone, Debug, Serialize)]
@@ -62,6 +83,8 @@ pub struct KernelDiff {
     pub findings: Vec<FindingChange>,
     /// What the waves did.
     pub parts: Vec<PartChange>,
+    /// The instructions that ran, by kind.
+    pub mix: Vec<MixChange>,
     /// The loops of either side.
     pub loops: Vec<LoopChange>,
     /// The source lines, by size of change. Empty unless both sides have useful lines.
@@ -97,9 +120,22 @@ type Sides<'a> = [&'a crate::explain::KernelExplanation; 2];
 
 /// Compares the kernels of two captures.
 pub fn compare(a: &[Run], b: &[Run]) -> Comparison {
-    let [mut a, mut b] = [a, b].map(|runs| {
+    let sides = [a, b].map(|runs| runs.iter().map(Sample::borrowed).collect());
+    of_samples(sides, Options::default())
+}
+
+/// The same for some kernels of some dispatches, without keeping the explanation of each.
+pub fn of_selected(a: &[Selected<'_>], b: &[Selected<'_>], options: Options) -> Comparison {
+    let samples = |selected| Sample::all(selected).into_iter().flatten().collect();
+    of_samples([samples(a), samples(b)], options)
+}
+
+fn of_samples(sides: [Vec<Sample<'_>>; 2], options: Options) -> Comparison {
+    let [mut a, mut b] = sides.map(|samples| {
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        runs.iter().for_each(|run| by_name.entry(run.kernel.name.clone()).or_default().push(run));
+        for sample in samples {
+            by_name.entry(sample.run.kernel.name.clone()).or_default().push(sample);
+        }
         by_name
     });
     let shared: Vec<_> = a.keys().filter(|name| b.contains_key(*name)).cloned().collect();
@@ -109,25 +145,28 @@ pub fn compare(a: &[Run], b: &[Run]) -> Comparison {
         pairs.extend(a.pop_first().zip(b.pop_first()).map(|(a, b)| (a.1, b.1)));
     }
     Comparison {
-        kernels: pairs.into_iter().map(|(a, b)| kernel(a, b)).collect(),
+        kernels: crate::parallel::map(&pairs, |(a, b)| kernel([a, b], options)),
         only_in_a: a.into_keys().collect(),
         only_in_b: b.into_keys().collect(),
     }
 }
 
-fn kernel(a: Vec<&Run>, b: Vec<&Run>) -> KernelDiff {
-    let runs = [&a, &b].map(|runs| verdict::median(runs));
-    let sides = runs.map(|run| &run.kernel);
+fn kernel(samples: [&[Sample<'_>]; 2], Options { by_waves }: Options) -> KernelDiff {
+    let of_elapsed = Verdict::of_elapsed(samples).filter(|_| !by_waves);
+    let verdict = of_elapsed.unwrap_or_else(|| Verdict::of_waves(samples));
+    let medians = samples.map(|samples| sample::median(samples, !by_waves).whole());
+    let runs = [&*medians[0], &*medians[1]];
+    let (sides, mixes) = (runs.map(|run| &run.kernel), runs.map(Mix::of));
     let loops = match_loops::pairs(sides);
     let instructions = align::instructions(sides, &loops);
-    let verdict = Verdict::of([&a, &b]);
     KernelDiff {
-        a: Side::of(&a),
-        b: Side::of(&b),
-        mismatches: mismatch::of(runs, verdict.basis),
+        a: Side::of(samples[0], runs[0]),
+        b: Side::of(samples[1], runs[1]),
+        mismatches: mismatch::of(runs, &mixes, verdict.basis, of_elapsed.is_none() && !by_waves),
         verdict,
-        findings: changes::findings(sides),
+        findings: findings::of(sides),
         parts: changes::parts(sides),
+        mix: mix::changes(&mixes),
         loops: changes::loops(sides, &loops),
         lines: lines::of(sides, &instructions),
         instructions,

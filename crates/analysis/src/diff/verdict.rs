@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Run;
-use crate::explain::KernelExplanation;
+use super::sample::{self, Sample};
+use super::{Figures, Run, noise};
 
 /// The noise floor is this many standard errors of the difference.
 const STANDARD_ERRORS: f64 = 2.0;
-/// So many show the noise by themselves, without waves that differ in the same way in every run.
-const ENOUGH_DISPATCHES: usize = 5;
 /// Occupancies differ if one is this many times the other.
 const OCCUPANCY_FACTOR: f64 = 1.25;
 
@@ -24,12 +22,17 @@ pub struct Side {
     pub dispatches: u64,
     /// The id of the median one, which the details are of.
     pub median_dispatch: Option<u64>,
+    /// Its [`location`](crate::Dispatch::location), since several runs can have one id.
+    pub median_location: String,
     /// The traced waves of all.
     pub waves: u64,
     /// The life of a wave: the mean over the dispatches' means.
     pub cycles_per_wave: f64,
     /// The GPU of the median dispatch.
     pub gpu: Option<String>,
+    /// Its headline figures.
+    #[serde(flatten)]
+    pub figures: Figures,
 }
 
 /// What a [`Verdict`] compares.
@@ -42,6 +45,8 @@ pub enum Basis {
     /// The time of a SIMD for each wave that it ran. This is used where the occupancies differ,
     /// since waves that share a SIMD with more others live longer without being any slower.
     SimdCycles,
+    /// The span from the first wave's start to the last one's end.
+    Elapsed,
 }
 
 /// The change from A to B, as a share of A. Above 0, B is slower.
@@ -52,27 +57,32 @@ pub struct Verdict {
     pub basis: Basis,
     /// The change.
     pub change_share: f64,
-    /// The change that the spread between waves and between dispatches can explain. `None` if
-    /// neither side has a spread.
+    /// The change that the spread of what repeats can explain. `None` if nothing repeats on either
+    /// side.
     pub noise_share: Option<f64>,
 }
 
 impl Verdict {
-    pub(super) fn of(sides: [&[&Run]; 2]) -> Verdict {
-        let sharing = sides.map(|runs| {
-            let all = runs.iter().map(|run| waves_sharing_a_simd(&run.kernel)).sum::<Option<f64>>();
-            all.map(|sum| sum / runs.len() as f64)
-        });
-        let (basis, divisors) = match sharing {
+    /// On the elapsed time, if both sides have one.
+    pub(super) fn of_elapsed(sides: [&[Sample<'_>]; 2]) -> Option<Verdict> {
+        let [a, b] = sides.map(sample::elapsed_cycles);
+        Some(Verdict::new(Basis::Elapsed, [a? as f64, b? as f64], noise::of_elapsed(sides)))
+    }
+
+    pub(super) fn of_waves(sides: [&[Sample<'_>]; 2]) -> Verdict {
+        let (basis, divisors) = match sides.map(waves_sharing_a_simd) {
             [Some(a), Some(b)] if a.max(b) >= OCCUPANCY_FACTOR * a.min(b) => {
                 (Basis::SimdCycles, [a, b])
             }
             _ => (Basis::WaveCycles, [1.0; 2]),
         };
-        let [a, b] = [0, 1].map(|side| mean_life(sides[side]) / divisors[side]);
+        let lives = [0, 1].map(|side| mean_life(sides[side]) / divisors[side]);
         let variances =
-            [0, 1].map(|side| Some(variance_of_mean(sides[side])? / divisors[side].powi(2)));
-        let variance = variances.into_iter().flatten().reduce(|a, b| a + b);
+            [0, 1].map(|side| Some(noise::of_life(sides[side])? / divisors[side].powi(2)));
+        Verdict::new(basis, lives, variances.into_iter().flatten().reduce(|a, b| a + b))
+    }
+
+    fn new(basis: Basis, [a, b]: [f64; 2], variance: Option<f64>) -> Verdict {
         let of_a = |cycles: f64| cycles / a.max(1.0);
         Verdict {
             basis,
@@ -93,57 +103,27 @@ impl Verdict {
 }
 
 impl Side {
-    pub(super) fn of(runs: &[&Run]) -> Side {
-        let median = median(runs);
+    pub(super) fn of(samples: &[Sample<'_>], median: &Run) -> Side {
         Side {
             name: median.kernel.name.clone(),
-            dispatches: runs.len() as u64,
+            dispatches: samples.len() as u64,
             median_dispatch: median.dispatch,
-            waves: runs.iter().map(|run| run.kernel.waves).sum(),
-            cycles_per_wave: mean_life(runs),
+            median_location: median.location.to_string_lossy().into_owned(),
+            waves: samples.iter().map(|each| each.run.kernel.waves).sum(),
+            cycles_per_wave: mean_life(samples),
             gpu: median.gpu.clone(),
+            figures: Figures::of(samples, median),
         }
     }
 }
 
-/// Of some runs, at least one, that with the median life of a wave.
-pub(super) fn median<'a>(runs: &[&'a Run]) -> &'a Run {
-    let mut runs = runs.to_vec();
-    runs.sort_by(|one, other| life(&one.kernel).total_cmp(&life(&other.kernel)));
-    runs[(runs.len() - 1) / 2]
+fn mean_life(samples: &[Sample<'_>]) -> f64 {
+    noise::mean(&samples.iter().map(|each| each.run.cycles_per_wave()).collect::<Vec<_>>())
 }
 
-/// Waves that the trace cut off would make a kernel look fast, so they count only if all were.
-fn life(kernel: &KernelExplanation) -> f64 {
-    let of_all = || kernel.wave_cycles as f64 / kernel.waves.max(1) as f64;
-    kernel.cycles_per_wave.map_or_else(of_all, |whole| whole.mean)
-}
-
-fn mean_life(runs: &[&Run]) -> f64 {
-    runs.iter().map(|run| life(&run.kernel)).sum::<f64>() / runs.len() as f64
-}
-
-fn waves_sharing_a_simd(kernel: &KernelExplanation) -> Option<f64> {
-    Some(kernel.wave_cycles as f64 / kernel.pipes?.simd_cycles as f64)
-}
-
-/// From the dispatches if there are enough, or else the larger of what they and the waves suggest.
-fn variance_of_mean(runs: &[&Run]) -> Option<f64> {
-    let (count, mean) = (runs.len() as f64, mean_life(runs));
-    let within = runs.iter().filter_map(variance_between_waves).reduce(|a, b| a + b);
-    let scatter: f64 = runs.iter().map(|run| (life(&run.kernel) - mean).powi(2)).sum();
-    let between = (count > 1.0).then(|| scatter / (count - 1.0) / count);
-    let within = within.filter(|_| runs.len() < ENOUGH_DISPATCHES);
-    [within.map(|sum| sum / count.powi(2)), between].into_iter().flatten().reduce(f64::max)
-}
-
-/// The waves of a workgroup share their fate, so each workgroup counts as one sample.
-fn variance_between_waves(run: &&Run) -> Option<f64> {
-    let (spread, resources) =
-        (run.kernel.cycles_per_wave.filter(|all| all.count > 1)?, &run.kernel.resources);
-    let items = resources.workgroup_size.map_or(1.0, |size| size.map(f64::from).iter().product());
-    let group_waves = (items / f64::from(resources.wave_size.unwrap_or(32))).ceil();
-    // From gfx10 on, one SIMD of four is traced.
-    let traced = if run.gfxip == Some(9) { group_waves } else { group_waves / 4.0 };
-    Some(spread.std_dev.powi(2) / (spread.count as f64 / traced.max(1.0)).max(1.0))
+fn waves_sharing_a_simd(samples: &[Sample<'_>]) -> Option<f64> {
+    let of_one = |Run { kernel, .. }: &Run| {
+        Some(kernel.wave_cycles as f64 / kernel.pipes?.simd_cycles as f64)
+    };
+    Some(noise::mean(&samples.iter().map(|each| of_one(&each.run)).collect::<Option<Vec<_>>>()?))
 }

@@ -20,6 +20,31 @@ pub struct Account {
     pub loops: Vec<LoopVisit>,
     /// Its waits, in order.
     pub waits: Vec<WaitLink>,
+    /// From which instruction on each holds.
+    changes: Vec<(usize, Option<Iteration>)>,
+}
+
+/// One pass through a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Iteration {
+    /// The number of the loop.
+    pub loop_number: u32,
+    /// Counts from 0 in each visit.
+    pub index: u32,
+}
+
+impl Account {
+    /// For each instruction, its iteration of the innermost loop. A call stays in its caller's.
+    pub fn iterations(&self) -> impl Iterator<Item = Option<Iteration>> {
+        let (mut changes, mut current) = (self.changes.iter().peekable(), None);
+        (0..self.turns.len()).map(move |step| {
+            while let Some((_, next)) = changes.next_if(|(first, _)| *first <= step) {
+                current = *next;
+            }
+            current
+        })
+    }
 }
 
 /// What the accounts of a dispatch's waves share.
@@ -65,14 +90,20 @@ impl Reader<'_> {
     /// Walks along `wave`.
     pub fn read(&mut self, wave: &ListedWave<'_>) -> Account {
         let (log, kernel) = (self.walker.log(wave), self.accounts.kernel(wave));
-        let numbered = |visit: LoopVisit| {
-            let number = *self.accounts.loop_numbers.get(&(kernel?, visit.number as usize))?;
-            Some(LoopVisit { number, ..visit })
+        let number = |nest| self.accounts.loop_numbers.get(&(kernel?, nest)).copied();
+        let numbered =
+            |visit: LoopVisit| Some(LoopVisit { number: number(visit.number as usize)?, ..visit });
+        let change = |(step, inside): (usize, Option<(usize, u32)>)| match inside {
+            Some((nest, index)) => {
+                Some((step, Some(Iteration { loop_number: number(nest)?, index })))
+            }
+            None => Some((step, None)),
         };
         Account {
             turns: log.turns.into_iter().map(|(_, turn)| turn).collect(),
             loops: log.loops.into_iter().filter_map(numbered).collect(),
             waits: log.waits,
+            changes: log.crossings.into_iter().filter_map(change).collect(),
         }
     }
 }

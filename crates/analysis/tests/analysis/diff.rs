@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use wavelens_analysis::compare::{Variant, ranked};
 use wavelens_analysis::decode::Family;
-use wavelens_analysis::diff::{self, Basis, KernelDiff, Likeness, MismatchKind, Run};
-use wavelens_analysis::{Capture, OpenOptions};
+use wavelens_analysis::diff::{self, Basis, Fate, KernelDiff, Likeness, MismatchKind, Run};
+use wavelens_analysis::{Capture, Dispatch, OpenOptions};
 use wavelens_testkit::script::Script;
 
 fn gfx9(source: &str) -> Script {
@@ -12,7 +13,7 @@ fn gfx9(source: &str) -> Script {
 }
 
 /// One dispatch for each script. Instruction `n` gets the source line `n + 1`.
-fn runs(scripts: &[Script]) -> Vec<Run> {
+fn saved(scripts: &[Script]) -> (tempfile::TempDir, Capture) {
     let folder = tempfile::tempdir().unwrap();
     for (dispatch, script) in (1..).zip(scripts) {
         script.save(folder.path(), dispatch);
@@ -24,7 +25,24 @@ fn runs(scripts: &[Script]) -> Vec<Run> {
         };
         fs::write(table, text.lines().enumerate().map(with_line).collect::<String>()).unwrap();
     }
-    Run::all(&Capture::open(&[folder.path()], &OpenOptions::default()).unwrap())
+    let capture = Capture::open(&[folder.path()], &OpenOptions::default()).unwrap();
+    (folder, capture)
+}
+
+fn runs(scripts: &[Script]) -> Vec<Run> {
+    Run::all(&saved(scripts).1)
+}
+
+fn by_waves(a: &[Script], b: &[Script]) -> KernelDiff {
+    let (both, mut options) = ([a, b].map(saved), diff::Options::default());
+    let whole = |dispatch| (dispatch, Vec::from_iter(&Dispatch::profile(dispatch).kernels));
+    let [a, b] = both.each_ref().map(|(_, capture)| capture.map(whole));
+    options.by_waves = true;
+    diff::of_selected(&a, &b, options).kernels.remove(0)
+}
+
+fn kinds(diff: &KernelDiff) -> Vec<MismatchKind> {
+    diff.mismatches.iter().map(|each| each.kind).collect()
 }
 
 fn compare(a: &[Script], b: &[Script]) -> KernelDiff {
@@ -69,19 +87,19 @@ fn stalling(stalls: &str) -> Script {
 
 #[test]
 fn a_change_must_exceed_both_the_limit_and_the_spread_between_waves() {
-    let steady = compare(&[stalling("988")], &[stalling("1088")]).verdict;
+    let steady = by_waves(&[stalling("988")], &[stalling("1088")]).verdict;
     assert_eq!((steady.change_share, steady.noise_share), (0.1, Some(0.0)));
     assert!(steady.is_slower_by_more_than(0.05) && !steady.is_slower_by_more_than(0.15));
-    let noisy = compare(&[stalling("788 1188")], &[stalling("888 1288")]).verdict;
+    let noisy = by_waves(&[stalling("788 1188")], &[stalling("888 1288")]).verdict;
     assert!(noisy.change_share == 0.1 && !noisy.is_slower_by_more_than(0.05));
 }
 
 #[test]
 fn repeated_dispatches_raise_or_lower_the_noise_floor() {
-    let scattered = compare(&[stalling("788"), stalling("1188")], &[stalling("1088")]).verdict;
+    let scattered = by_waves(&[stalling("788"), stalling("1188")], &[stalling("1088")]).verdict;
     assert!(scattered.change_share == 0.1 && !scattered.is_significant());
     let repeatable =
-        compare(&vec![stalling("788 1188"); 5], &vec![stalling("888 1288"); 5]).verdict;
+        by_waves(&vec![stalling("788 1188"); 5], &vec![stalling("888 1288"); 5]).verdict;
     assert!(repeatable.is_slower_by_more_than(0.05));
 }
 
@@ -91,17 +109,74 @@ fn waves_that_live_longer_since_more_share_a_simd_are_no_regression() {
         gfx9("v_add_f32 v0, v0, v0 | stall 988").waves([([0, 0, 0], 100), ([0, 0, 0], 1200)]);
     let together =
         gfx9("v_add_f32 v0, v0, v0 | stall 1188").waves([([0, 0, 0], 100), ([0, 0, 1], 100)]);
-    let verdict = compare(&[alone], &[together]).verdict;
+    let verdict = by_waves(&[alone], &[together]).verdict;
     assert_eq!((verdict.basis, verdict.change_share), (Basis::SimdCycles, -0.4));
 }
 
 #[test]
 fn other_gpus_and_launches_are_noticed() {
-    let kinds = |b: Script| {
-        let diff = compare(&[gfx9("v_add_f32 v0, v0, v0")], &[b]);
-        diff.mismatches.iter().map(|each| each.kind).collect::<Vec<_>>()
-    };
+    let kinds = |b: Script| kinds(&by_waves(&[gfx9("v_add_f32 v0, v0, v0")], &[b]));
     assert_eq!(kinds(gfx9("v_add_f32 v0, v0, v0")), []);
-    assert_eq!(kinds(Script::new(Family::Gfx11, "v_add_f32 v0, v0, v0")), [MismatchKind::Gpu]);
+    assert!(kinds(Script::new(Family::Gfx11, "v_add_f32 v0, v0, v0")).contains(&MismatchKind::Gpu));
     assert_eq!(kinds(gfx9("v_add_f32 v0, v0, v0").launch(128, 8)), [MismatchKind::Launch]);
+}
+
+/// So many waves, one after another in one slot, each with so many additions.
+fn in_turn(waves: i64, additions: i64) -> Script {
+    let start = |wave| ([0; 3], 100 + wave * (4 * additions + 12));
+    gfx9(&format!("{additions} * v_add_f32 v0, v0, v0")).waves((0..waves).map(start))
+}
+
+#[test]
+fn half_the_waves_with_twice_the_work_are_faster_and_less_work_is_noticed() {
+    let diff = compare(&[in_turn(8, 10)], &[in_turn(4, 20)]);
+    let spans = [&diff.a, &diff.b].map(|side| side.figures.elapsed_cycles);
+    assert_eq!((diff.verdict.basis, spans), (Basis::Elapsed, [Some(412), Some(364)]));
+    assert_eq!((diff.verdict.change_share, kinds(&diff)), (-48.0 / 412.0, vec![]));
+    assert!(by_waves(&[in_turn(8, 10)], &[in_turn(4, 20)]).verdict.change_share > 0.8);
+    assert_eq!(kinds(&compare(&[in_turn(8, 10)], &[in_turn(4, 10)])), [MismatchKind::Work]);
+}
+
+#[test]
+fn noise_is_unknown_until_something_repeats() {
+    let once = compare(&[stalling("788 1188")], &[stalling("888 1308")]).verdict;
+    assert_eq!((once.change_share, once.noise_share), (0.1, None));
+    assert!(once.is_slower_by_more_than(0.05) && !once.is_slower_by_more_than(0.15));
+    let workgroup = |stalls| [stalling(stalls).launch(256, 8)];
+    assert_eq!(by_waves(&workgroup("988"), &workgroup("1088")).verdict.noise_share, None);
+
+    let twice = compare(&[stalling("888"), stalling("1088")], &[stalling("1088")]).verdict;
+    // Each dispatch has a variance of 20,000, and there are two against one.
+    assert_eq!(twice.noise_share, Some(2.0 * 30_000f64.sqrt() / 1000.0));
+    assert!(twice.change_share == 0.1 && !twice.is_slower_by_more_than(0.05));
+    assert_eq!(compare(&[in_turn(8, 10)], &[in_turn(8, 11)]).verdict.noise_share, Some(0.0));
+}
+
+#[test]
+fn a_finding_that_stops_firing_keeps_the_cycles_that_are_left() {
+    let waiting = |cycles| {
+        let work = "global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0)";
+        [gfx9(&format!("{work} | stall {cycles}\n 400 * v_add_f32 v2, v1, v1"))]
+    };
+    for (left, fate) in [(296, Fate::Lingers), (0, Fate::Went)] {
+        let diff = compare(&waiting(996), &waiting(left));
+        let rule = Some("exposed_memory_latency");
+        let own = diff.findings.iter().find(|it| it.a.as_ref().map(|it| it.rule) == rule).unwrap();
+        assert_eq!((own.fate, own.change.cycles()), (fate, f64::from(left - 996)));
+    }
+}
+
+#[test]
+fn repeats_of_one_code_and_launch_are_one_variant() {
+    let repeats = ["988", "1188", "1088"].map(stalling);
+    let others = [in_turn(8, 10), in_turn(16, 10), in_turn(8, 11), stalling("88").launch(128, 8)];
+    // Enough dispatches for only the median ones to be kept whole.
+    let all = [&repeats[..], &others, &repeats].concat();
+    let (_folder, capture) = saved(&all);
+    let variants = ranked(Variant::all(&capture));
+    let rows = variants.iter().map(|it| (it.figures.elapsed_cycles.unwrap(), &it.dispatches[..]));
+    let expected: [(_, &[u64]); _] =
+        [(100, &[7]), (412, &[4]), (444, &[6]), (828, &[5]), (1100, &[1, 2, 3, 8, 9, 10])];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+    assert_eq!((variants[0].change_share, variants[4].change_share), (Some(0.0), Some(10.0)));
 }

@@ -34,7 +34,7 @@ fn the_span_covers_untraced_units_and_every_round() {
     let elapsed = together(&[kernel(&waves)]).remove(0).elapsed.unwrap();
     assert_eq!((elapsed.trusted_cycles(), elapsed.microseconds), (Some(1008), None));
     let rounds = elapsed.engines[0].round_cycles.unwrap();
-    assert_eq!((elapsed.engines[0].waves, rounds.count, rounds.mean), (4, 2, 408.0));
+    assert_eq!((elapsed.engines[0].waves, rounds.count, rounds.mean), (4, 1, 408.0));
 }
 
 #[test]
@@ -86,6 +86,6 @@ fn totals_and_occupancy_json_are_enough() {
     for name in ["code.json", "filenames.json", "occupancy.json"] {
         std::fs::copy(folder.join(name), kept.join(name)).unwrap();
     }
-    // The times in the file are those of an older decoder.
+    // This layout of the file keeps times in steps of 8 cycles.
     assert_eq!(elapsed(&kept).trusted_cycles(), Some(231_800));
 }

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use anyhow::ensure;
 use clap::{Args as _, FromArgMatches};
+use rayon::prelude::*;
+use wavelens_analysis::diff::Selected;
 use wavelens_analysis::explain::{Options, WaveChoice};
-use wavelens_analysis::{Capture, Dispatch, KernelProfile, Progress};
+use wavelens_analysis::{Capture, Dispatch, Health, KernelProfile, Progress};
 use wavelens_output::Page;
 use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
 use wavelens_output::text::counted;
@@ -27,7 +29,7 @@ pub(crate) struct Args {
     capture: CaptureArgs,
 
     #[command(flatten)]
-    filter: KernelFilter,
+    pub(crate) filter: KernelFilter,
 
     /// Drill down into the loop with this number
     #[arg(long = "loop", value_name = "N", group = "focus")]
@@ -69,31 +71,14 @@ pub(super) fn of_folder(folder: &Path) -> anyhow::Result<(Capture, Exit)> {
 
 fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit> {
     exit::ensure_readable(capture)?;
-    let mut selected = args.filter.select(capture)?;
+    let mut selected = args.filter.select(capture.dispatches())?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
     let focus = args.focus();
     let is_for_a_screen =
         args.format == TextOrJson::Text && args.top.is_none() && focus == Focus::Kernel;
     let left_out = if is_for_a_screen { keep_costliest(&mut selected) } else { 0 };
 
-    let mut options = Options::default();
-    options.waves = WaveChoice::Ids(Vec::from_iter(args.wave));
-    let mut dispatches = progress::show(capture, read, 1, || {
-        use rayon::prelude::*;
-        selected
-            .par_iter()
-            .map(|(dispatch, kernels)| ExplainedDispatch::new(dispatch, kernels, &options))
-            .collect::<Vec<_>>()
-    });
-    if focus != Focus::Kernel && dispatches.iter().any(|each| !each.kernels.is_empty()) {
-        dispatches
-            .iter_mut()
-            .for_each(|each| each.kernels.retain(|(_, kernel)| focus.is_in(kernel)));
-        dispatches.retain(|each| !each.kernels.is_empty());
-        ensure!(!dispatches.is_empty(), "{}", absence(focus));
-    }
-
-    let explained = Explained { dispatches, health: capture.health(), focus, rows: args.rows() };
+    let explained = progress::show(capture, read, 1, || args.answer(&selected, capture.health()))?;
     args.output.write(|out, look| {
         if args.format == TextOrJson::Json {
             return explain::write_json(out, &explained);
@@ -112,6 +97,27 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
 }
 
 impl Args {
+    pub(crate) fn answer<'a>(
+        &self,
+        selected: &[Selected<'a>],
+        health: &'a Health,
+    ) -> anyhow::Result<Explained<'a>> {
+        let (mut options, focus) = (Options::default(), self.focus());
+        options.waves = WaveChoice::Ids(Vec::from_iter(self.wave));
+        let mut dispatches: Vec<_> = selected
+            .par_iter()
+            .map(|(dispatch, kernels)| ExplainedDispatch::new(dispatch, kernels, &options))
+            .collect();
+        if focus != Focus::Kernel && dispatches.iter().any(|each| !each.kernels.is_empty()) {
+            dispatches
+                .iter_mut()
+                .for_each(|each| each.kernels.retain(|(_, kernel)| focus.is_in(kernel)));
+            dispatches.retain(|each| !each.kernels.is_empty());
+            ensure!(!dispatches.is_empty(), "{}", absence(focus));
+        }
+        Ok(Explained { dispatches, health, focus, rows: self.rows() })
+    }
+
     fn focus(&self) -> Focus {
         let wait = self.wait.map(|address| Focus::Wait(address.in_object(0)));
         self.loop_number

@@ -1,16 +1,17 @@
 //! One file for each command.
 
+pub(crate) mod compare;
 mod completions;
-mod diff;
+pub(crate) mod diff;
 mod disasm;
-mod explain;
+pub(crate) mod explain;
 mod export;
 mod info;
 mod install_decoder;
 #[cfg(unix)]
 mod record;
 mod report;
-mod stats;
+pub(crate) mod stats;
 mod tokens;
 #[cfg(target_os = "linux")]
 mod trace;
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Explain(explain::Args),
     /// Show what changed between two builds of a kernel
     Diff(diff::Args),
+    /// Rank many builds, or the configurations of an autotuner, by elapsed time
+    Compare(compare::Args),
     /// Write a page that shows a capture in a browser, as one file
     Report(report::Args),
     /// Serve that page on this machine, loading waves as they are needed
@@ -58,6 +61,7 @@ impl Command {
             Command::Stats(args) => stats::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Diff(args) => diff::run(&args),
+            Command::Compare(args) => compare::run(&args),
             Command::Report(args) => report::run(&args),
             Command::View(args) => view::run(&args),
             Command::Info(args) => info::run(&args),

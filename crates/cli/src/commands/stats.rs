@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavelens_analysis::explain::RowFigures;
-use wavelens_analysis::{Breakdown, Dispatch, Grouping, KernelProfile, Listing, RowId, SortKey};
+use wavelens_analysis::{
+    Breakdown, Dispatch, Grouping, Health, KernelProfile, Listing, RowId, SortKey,
+};
 use wavelens_output::Page;
 use wavelens_output::stats::{self, DispatchStats, Stats};
 use wavelens_output::text::{counted, dispatch_label};
@@ -25,7 +27,7 @@ pub(crate) struct Args {
     capture: CaptureArgs,
 
     #[command(flatten)]
-    filter: KernelFilter,
+    pub(crate) filter: KernelFilter,
 
     /// What to add costs up by
     #[arg(long, value_parser = one_of(stats::GROUPINGS), default_value = "instruction")]
@@ -76,33 +78,12 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
-    if args.around.is_some() && (args.by != Grouping::Instruction || args.format == Format::Csv) {
-        return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
-    }
-    if args.asks_for_exposed() && !args.can_show_exposed() {
-        return Err(exit::usage(
-            "exposed cycles need --by instruction, line or function, as a table or as JSON",
-        ));
-    }
+    args.check()?;
     let capture = args.capture.profile()?;
     exit::ensure_readable(&capture)?;
-    let mut selected = args.filter.select(&capture)?;
-    for (_, kernels) in &mut selected {
-        kernels.sort_by_key(|kernel| Reverse(args.sort.rank(&kernel.total, &kernel.total)));
-    }
+    let selected = args.filter.select(capture.dispatches())?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
-    let (selected, left_out) = args.narrow(selected)?;
-
-    let rows = args.rows(selected.iter().map(|(_, kernels)| kernels.len()).sum());
-    let is_cheap = || stats::exposed_is_cheap(selected.iter().map(|(dispatch, _)| *dispatch));
-    let shows_exposed = args.can_show_exposed() && (args.asks_for_exposed() || is_cheap());
-    let with_rows = |(dispatch, kernels)| {
-        DispatchStats::new(dispatch, kernels, shows_exposed, |kernel, figures| {
-            args.breakdown(dispatch, kernel, figures, rows)
-        })
-    };
-    let dispatches = selected.into_iter().map(with_rows).collect();
-    let stats = Stats { grouping: args.by, dispatches, health: capture.health() };
+    let (stats, left_out) = args.answer(selected, capture.health())?;
     args.output.write(|out, look| match args.format {
         Format::Csv => stats::write_csv(out, &stats),
         Format::Json => stats::write_json(out, &stats),
@@ -121,6 +102,42 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 type Selection<'a> = Vec<(&'a Dispatch, Vec<&'a KernelProfile>)>;
 
 impl Args {
+    pub(crate) fn check(&self) -> anyhow::Result<()> {
+        if self.around.is_some() && (self.by != Grouping::Instruction || self.format == Format::Csv)
+        {
+            return Err(exit::usage("--around needs --by instruction, as a table or as JSON"));
+        }
+        if self.asks_for_exposed() && !self.can_show_exposed() {
+            return Err(exit::usage(
+                "exposed cycles need --by instruction, line or function, as a table or as JSON",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The ranked rows, and a remark on what they leave out.
+    pub(crate) fn answer<'a>(
+        &self,
+        mut selected: Selection<'a>,
+        health: &'a Health,
+    ) -> anyhow::Result<(Stats<'a>, Option<String>)> {
+        for (_, kernels) in &mut selected {
+            kernels.sort_by_key(|kernel| Reverse(self.sort.rank(&kernel.total, &kernel.total)));
+        }
+        let (selected, left_out) = self.narrow(selected)?;
+
+        let rows = self.rows(selected.iter().map(|(_, kernels)| kernels.len()).sum());
+        let is_cheap = || stats::exposed_is_cheap(selected.iter().map(|(dispatch, _)| *dispatch));
+        let shows_exposed = self.can_show_exposed() && (self.asks_for_exposed() || is_cheap());
+        let with_rows = |(dispatch, kernels)| {
+            DispatchStats::new(dispatch, kernels, shows_exposed, |kernel, figures| {
+                self.breakdown(dispatch, kernel, figures, rows)
+            })
+        };
+        let dispatches = selected.into_iter().map(with_rows).collect();
+        Ok((Stats { grouping: self.by, dispatches, health }, left_out))
+    }
+
     fn asks_for_exposed(&self) -> bool {
         self.exposed || self.sort == SortKey::Exposed
     }

@@ -11,7 +11,7 @@ fn explain(path: impl AsRef<Path>, options: &str) -> Run {
     wavelens("explain", path.as_ref(), options)
 }
 
-fn diff(a: &Path, b: &Path, options: &str) -> Run {
+pub fn diff(a: &Path, b: &Path, options: &str) -> Run {
     finish(command().arg("diff").args([a, b]).args(options.split_whitespace()))
 }
 

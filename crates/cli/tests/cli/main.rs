@@ -1,5 +1,6 @@
 //! Runs the command as a user does.
 
+mod builds;
 mod code_objects;
 mod corpus;
 mod damage;

@@ -6,6 +6,7 @@ mod rows;
 use std::io;
 
 use wavelens_analysis::Dispatch;
+use wavelens_analysis::explain::account::Accounts;
 
 pub use batch::{Batch, Column, Field, Kind};
 
@@ -23,6 +24,8 @@ pub enum Table {
     Instructions,
     /// Starts and ends of waves on all compute units.
     Occupancy,
+    /// Each executed access to memory that a wait proved finished, with that wait.
+    Waits,
 }
 
 macro_rules! fields {
@@ -33,12 +36,18 @@ macro_rules! fields {
 
 impl Table {
     /// Every table.
-    pub const ALL: &[Table] =
-        &[Table::Dispatches, Table::Listing, Table::Waves, Table::Instructions, Table::Occupancy];
+    pub const ALL: &[Table] = &[
+        Table::Dispatches,
+        Table::Listing,
+        Table::Waves,
+        Table::Instructions,
+        Table::Occupancy,
+        Table::Waits,
+    ];
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
-        ["dispatches", "listing", "waves", "instructions", "occupancy"][self as usize]
+        ["dispatches", "listing", "waves", "instructions", "occupancy", "waits"][self as usize]
     }
 
     /// Its columns.
@@ -58,22 +67,31 @@ impl Table {
             ],
             Table::Instructions => fields![
                 wave_id: Int32, step: Int32, row_id: Int32, category: Text, cycle: Int64,
-                latency_cycles: Int32, stall_cycles: Int32, idle_cycles: Int64,
+                latency_cycles: Int32, stall_cycles: Int32, idle_cycles: Int64, loop: Int32,
+                iteration: Int32,
             ],
             Table::Occupancy => fields![
                 engine: Int32, cu: Int32, simd: Int32, slot: Int32, kernel: Text, cycle: Int64,
                 is_start: Bool,
             ],
+            Table::Waits => fields![
+                wave_id: Int32, step: Int32, row_id: Int32, wait_step: Int32, wait_row_id: Int32,
+                wait_cycles: Int32, is_charged: Bool, is_estimate: Bool,
+            ],
         }
     }
 }
 
-/// Gives `take` the rows of the `wanted` tables, in at most one pass besides that of the profile.
-/// No batch is empty, and the first error of `take` is the result.
+/// Gives `take` the rows of the `wanted` tables, in one pass besides those of the profile and, for
+/// loops and waits, the explanation. No batch is empty, and the first error of `take` is the result.
 pub fn read(
     dispatch: &Dispatch,
     wanted: &[Table],
     take: &mut dyn FnMut(&Batch) -> io::Result<()>,
 ) -> io::Result<()> {
-    rows::Rows::new(dispatch.profile(), wanted, take).read(dispatch)
+    let follows_waves = wanted.contains(&Table::Instructions) || wanted.contains(&Table::Waits);
+    let accounts =
+        follows_waves.then(|| Accounts::new(dispatch, &dispatch.explain(&Default::default())));
+    let reader = accounts.as_ref().map(Accounts::reader);
+    rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
 }

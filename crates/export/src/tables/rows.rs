@@ -3,6 +3,7 @@
 use std::io;
 
 use wavelens_analysis::decode::{Pc, Record};
+use wavelens_analysis::explain::account::{Account, Reader};
 use wavelens_analysis::{Cost, Dispatch, ListedWave, Profile, RowId};
 
 use super::batch::{Cell, number, optional, text};
@@ -15,6 +16,8 @@ const BATCH_ROWS: usize = 1 << 18;
 
 pub(super) struct Rows<'a> {
     profile: &'a Profile,
+    /// For the tables that need a wave's loops or waits.
+    reader: Option<Reader<'a>>,
     /// By table; `None` for one that is not wanted.
     batches: Vec<Option<Batch>>,
     take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
@@ -25,12 +28,13 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn new(
         profile: &'a Profile,
+        reader: Option<Reader<'a>>,
         wanted: &[Table],
         take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
     ) -> Rows<'a> {
         let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
         let batches = Table::ALL.iter().map(batch).collect();
-        Rows { profile, batches, take, engine: 0, wave_id: 0 }
+        Rows { profile, reader, batches, take, engine: 0, wave_id: 0 }
     }
 
     pub(super) fn read(mut self, dispatch: &Dispatch) -> io::Result<()> {
@@ -38,7 +42,7 @@ impl<'a> Rows<'a> {
         if self.wants(Table::Listing) {
             self.listing()?;
         }
-        if [Table::Waves, Table::Instructions, Table::Occupancy].iter().any(|it| self.wants(*it)) {
+        if self.reader.is_some() || self.wants(Table::Waves) || self.wants(Table::Occupancy) {
             for engine in dispatch.engines() {
                 self.engine = engine.number;
                 self = pass::read(dispatch, engine, self)?;
@@ -104,9 +108,9 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    fn instructions(&mut self, wave: &ListedWave<'_>) -> io::Result<()> {
-        for (step, ((instruction, row), cost)) in wave.steps().zip(Cost::of_each(wave)).enumerate()
-        {
+    fn instructions(&mut self, wave: &ListedWave<'_>, account: &Account) -> io::Result<()> {
+        let steps = wave.steps().zip(Cost::of_each(wave)).zip(account.iterations());
+        for (step, (((instruction, row), cost), iteration)) in steps.enumerate() {
             let row = [
                 number(self.wave_id),
                 number(step),
@@ -116,8 +120,30 @@ impl<'a> Rows<'a> {
                 number(cost.latency),
                 number(cost.stall),
                 number(cost.idle),
+                optional(iteration.map(|it| it.loop_number)),
+                optional(iteration.map(|it| it.index)),
             ];
             self.push(Table::Instructions, row)?;
+        }
+        Ok(())
+    }
+
+    fn waits(&mut self, wave: &ListedWave<'_>, account: &Account) -> io::Result<()> {
+        let row_id = |step: u32| optional(wave.rows[step as usize].map(RowId::index));
+        for wait in &account.waits {
+            for step in &wait.retired {
+                let row = [
+                    number(self.wave_id),
+                    number(*step),
+                    row_id(*step),
+                    number(wait.instruction),
+                    row_id(wait.instruction),
+                    number(wait.cycles),
+                    number(wait.charged.contains(step)),
+                    number(wait.is_estimate),
+                ];
+                self.push(Table::Waits, row)?;
+            }
         }
         Ok(())
     }
@@ -138,8 +164,11 @@ impl Sink for Rows<'_> {
             number(wave.instructions.len()),
         ];
         self.push(Table::Waves, row)?;
-        if self.wants(Table::Instructions) {
-            self.instructions(wave)?;
+        if let Some(account) = self.reader.as_mut().map(|reader| reader.read(wave)) {
+            if self.wants(Table::Instructions) {
+                self.instructions(wave, &account)?;
+            }
+            self.waits(wave, &account)?;
         }
         self.wave_id += 1;
         Ok(())

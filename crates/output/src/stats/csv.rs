@@ -14,7 +14,7 @@ const STATS_HEADER: &str =
     r#""CodeObj","Vaddr","Instruction","Hitcount","Latency","Stall","Idle","Source""#;
 
 /// Text in quotes, on one line, that a spreadsheet will not run as a formula.
-struct Text<'a>(&'a str);
+pub(crate) struct Text<'a>(pub &'a str);
 
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,6 @@
 //! The output of `wavelens stats`.
 
-mod csv;
+pub(crate) mod csv;
 mod json;
 mod table;
 

@@ -4,6 +4,7 @@
 >>> capture.dispatches[0].instructions().to_arrow()  # doctest: +SKIP
 """
 
+from ._builds import Diff, Ranking, compare, diff
 from ._capture import Capture, CaptureWarning, Dispatch, Issue, open
 from ._native import VERSION as __version__
 from ._report import Report
@@ -12,10 +13,14 @@ from ._table import Table
 __all__ = [
     "Capture",
     "CaptureWarning",
+    "Diff",
     "Dispatch",
     "Issue",
+    "Ranking",
     "Report",
     "Table",
     "__version__",
+    "compare",
+    "diff",
     "open",
 ]

@@ -8,16 +8,13 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
 from . import _native
+from ._options import Json, StrPath, absolute
+from ._questions import Questions
 from ._report import Report
 from ._table import Column, Table
-
-StrPath: TypeAlias = str | os.PathLike[str]
-By: TypeAlias = Literal["instruction", "line", "function", "category", "kernel"]
-Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits", "exposed"]
-Json: TypeAlias = dict[str, Any]
 
 _LEFT_OUT = ("unreadable", "side_file", "counters_left_out")
 
@@ -54,11 +51,12 @@ def _issues(health: list[Json]) -> tuple[Issue, ...]:
     )
 
 
-class Dispatch:
+class Dispatch(Questions):
     """The traces that rocprofv3 filed under one dispatch id. They can hold several kernels."""
 
     def __init__(self, native: _native.Capture, index: int, outline: Json) -> None:
-        self._native, self._index = native, index
+        super().__init__(native, index)
+        self._own_index = index
         self.number: int | None = outline["dispatch"]
         """rocprofv3's dispatch id, where the files state it."""
         self.location = Path(outline["location"])
@@ -72,14 +70,8 @@ class Dispatch:
         self.issues = _issues(outline["health"])
         """What is wrong with it, gravest first."""
 
-    def stats(self, by: By = "instruction", sort: Sort = "latency", top: int | None = None) -> Json:
-        """Its member of `dispatches` in `wavelens stats --format json`."""
-        document = json.loads(self._native.stats_json(self._index, by, sort, top))
+    def _own_part(self, document: Json) -> Json:
         return dict(document["dispatches"][0])
-
-    def explain(self) -> Json:
-        """Its member of `dispatches` in `wavelens explain --format json`."""
-        return dict(json.loads(self._native.explain_json(self._index))["dispatches"][0])
 
     def findings(self) -> list[Json]:
         """The findings of `explain`, kernel by kernel, each with the name of its `kernel`."""
@@ -102,8 +94,12 @@ class Dispatch:
         """Starts and ends of waves on all compute units."""
         return self._table("occupancy")
 
+    def waits(self) -> Table:
+        """Each executed access to memory that a wait proved finished, with that wait."""
+        return self._table("waits")
+
     def _table(self, name: str) -> Table:
-        columns = self._native.columns(self._index, name)
+        columns = self._native.columns(self._own_index, name)
         return Table((Column(*column) for column in columns), partial=self.partial)
 
     def __repr__(self) -> str:
@@ -112,26 +108,18 @@ class Dispatch:
         return f"<wavelens.Dispatch {name}{remark}: {', '.join(self.kernels) or 'no kernel'}>"
 
 
-class Capture:
+class Capture(Questions):
     """Everything found under some paths. `wavelens.open` makes one."""
 
     def __init__(self, native: _native.Capture) -> None:
         outline = json.loads(native.outline_json())
-        self._native = native
+        super().__init__(native, None)
         self.dispatches = tuple(
             Dispatch(native, index, each) for index, each in enumerate(outline["dispatches"])
         )
         """Its dispatches, by folder and then by number."""
         self.issues = _issues(outline["health"])
         """What went wrong outside any dispatch."""
-
-    def stats(self, by: By = "instruction", sort: Sort = "latency", top: int | None = None) -> Json:
-        """The document of `wavelens stats --format json`."""
-        return dict(json.loads(self._native.stats_json(None, by, sort, top)))
-
-    def explain(self) -> Json:
-        """The document of `wavelens explain --format json`."""
-        return dict(json.loads(self._native.explain_json(None)))
 
     def report(
         self,
@@ -145,7 +133,7 @@ class Capture:
 
         A notebook stores the page, so it keeps fewer instructions than the command does.
         """
-        root = None if source_root is None else _path(source_root)
+        root = None if source_root is None else absolute(source_root)
         if root is not None and not root.is_dir():
             raise NotADirectoryError(f"source_root: {root} is not a folder")
         before = None if baseline is None else baseline._native
@@ -172,20 +160,16 @@ def open(
     Raises OSError for a path that cannot be read, and ValueError if it holds no readable capture.
     Gives a CaptureWarning for each issue that makes counts partial or leaves a file out.
     """
-    paths = [_path(each) for each in (path, *more_paths)]
+    paths = [absolute(each) for each in (path, *more_paths)]
     code = [
-        (_path(it[0]), it[1]) if isinstance(it, tuple) else (_path(it), None) for it in code_objects
+        (absolute(it[0]), it[1]) if isinstance(it, tuple) else (absolute(it), None)
+        for it in code_objects
     ]
     counted = [counters] if isinstance(counters, str | os.PathLike) else counters
-    files = [_path(each) for each in counted]
+    files = [absolute(each) for each in counted]
     capture = Capture(_native.Capture(paths, list(dispatches), code, files, timing, threads or 0))
     issues = (it for dispatch in capture.dispatches for it in dispatch.issues)
     lost = (it for it in issues if it.makes_partial or it.kind in _LEFT_OUT)
     for issue in dict.fromkeys((*capture.issues, *lost)):
         warnings.warn(str(issue), CaptureWarning, stacklevel=2)
     return capture
-
-
-def _path(path: StrPath) -> Path:
-    # Waves are read again later, perhaps from another working directory.
-    return Path(path).expanduser().absolute()

@@ -106,7 +106,7 @@ impl Launches {
             (Doubt::SeveralKernels, others > CROWDED_SHARE * own.wave_cycles),
         ];
         let mut rounds = Samples::default();
-        for lives in kernel.lives.chunks_exact(kernel.most_waves as usize) {
+        for lives in kernel.lives.chunks_exact(kernel.most_waves as usize).skip(1) {
             let sum: u64 = lives.iter().copied().map(u64::from).sum();
             rounds.add((sum / lives.len() as u64) as u32);
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 pub(super) use launches::{EngineLaunch, Launches};
 
 use super::Spread;
+use crate::clock::microseconds;
 use crate::{Clocks, IssueKind, Origin, Profile};
 
 /// The time of one launch. Every compute unit of a traced engine reports the starts and ends of its
@@ -39,6 +40,7 @@ pub struct EngineSpan {
     /// The waves that started.
     pub waves: u64,
     /// The mean life of a wave in each round: the waves that fill the engine once, in their order.
+    /// The first is left out, since it meets cold caches in every launch.
     pub round_cycles: Option<Spread>,
 }
 
@@ -90,7 +92,7 @@ impl Elapsed {
         let doubts = engines.iter().filter_map(|engine| engine.doubt);
         Some(Elapsed {
             cycles,
-            microseconds: clocks.shader_hz.map(|hz| 1e6 * cycles as f64 / hz),
+            microseconds: clocks.shader_hz.map(|hz| microseconds((cycles, hz))),
             clock_hz: clocks.shader_hz,
             doubt: doubts.chain(Doubt::of_profile(profile)).min(),
             engines: engines.iter().map(|engine| engine.span).collect(),

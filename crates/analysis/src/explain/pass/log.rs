@@ -15,6 +15,9 @@ pub(in crate::explain) struct WaveLog {
     pub turns: Vec<(u32, Turn)>,
     /// Their numbers are indexes of nests.
     pub loops: Vec<LoopVisit>,
+    /// At each step where its loops change: `None`, then each nest that it is in, outermost first,
+    /// with its iteration.
+    pub crossings: Vec<(usize, Option<(usize, u32)>)>,
     pub waits: Vec<WaitLink>,
     pub barriers: Vec<BarrierStay>,
     pub regions: Vec<RegionSpan>,
@@ -22,8 +25,8 @@ pub(in crate::explain) struct WaveLog {
 
 impl WaveLog {
     pub(super) fn new(name: WaveName, wave: &Wave<'_>) -> WaveLog {
-        let (turns, loops, waits, barriers, regions) = Default::default();
+        let (turns, loops, crossings, waits, barriers, regions) = Default::default();
         let (begin, end, is_complete) = (wave.begin, wave.end, wave.complete);
-        WaveLog { name, begin, end, is_complete, turns, loops, waits, barriers, regions }
+        WaveLog { name, begin, end, is_complete, turns, loops, crossings, waits, barriers, regions }
     }
 }

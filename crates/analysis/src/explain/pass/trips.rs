@@ -87,6 +87,11 @@ impl<'a> Tracker<'a> {
         self.calls.clear();
     }
 
+    /// The loops that the wave is in, outermost first, each with its iteration.
+    pub(super) fn iterations(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.open.iter().map(|visit| (visit.nest, visit.trips))
+    }
+
     pub(super) fn call(&mut self) {
         self.calls.push(self.open.len());
         self.zone = Zone::default();

@@ -180,6 +180,10 @@ impl Walk<'_, '_> {
     fn cross(&mut self, index: usize, zone: Zone, now: u32) {
         self.occupy_until(index);
         self.walker.loops.cross(zone, now, &self.work, &mut self.sums.nests);
+        if let Some(log) = &mut self.log {
+            let outwards_in = [None].into_iter().chain(self.walker.loops.iterations().map(Some));
+            log.crossings.extend(outwards_in.map(|iteration| (index, iteration)));
+        }
     }
 
     /// Gives the pipes the work of the steps before `index`.

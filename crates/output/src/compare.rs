@@ -1,0 +1,148 @@
+//! The output of `wavelens compare`.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::json;
+use wavelens_analysis::compare::Variant;
+
+use crate::Column::{Figure, Label, Name, Text};
+use crate::explain::words::whole;
+use crate::stats::csv;
+use crate::text::{self, count, percent};
+use crate::{Page, Table, json as shared};
+
+const CSV_COLUMNS: [&str; 15] = [
+    "location",
+    "name",
+    "median_dispatch",
+    "dispatches",
+    "elapsed_cycles",
+    "elapsed_microseconds",
+    "change_share",
+    "cycles_per_iteration",
+    "matrix_efficiency",
+    "vgprs",
+    "lds_bytes",
+    "waves_per_simd",
+    "top_finding",
+    "partial",
+    "warnings",
+];
+
+/// The variants of some captures, and the captures that gave none.
+#[derive(Debug, Default)]
+pub struct Ranking {
+    /// Fastest first.
+    pub variants: Vec<Variant>,
+    /// Each path with its reason.
+    pub failures: Vec<(String, String)>,
+}
+
+/// Writes the schema `wavelens.compare`.
+pub fn write_json(out: &mut dyn Write, ranking: &Ranking) -> io::Result<()> {
+    let failures = ranking.failures.iter().map(|(path, why)| json!({"path": path, "message": why}));
+    let body = json!({"variants": ranking.variants, "failures": failures.collect::<Vec<_>>()});
+    shared::write(out, "wavelens.compare", 1, body)
+}
+
+/// Writes one row for each variant, with the members of its JSON as columns.
+pub fn write_csv(out: &mut dyn Write, ranking: &Ranking) -> io::Result<()> {
+    writeln!(out, "{}", CSV_COLUMNS.join(","))?;
+    for variant in &ranking.variants {
+        let mut members = json!(variant);
+        members["dispatches"] = variant.dispatches.len().max(1).into();
+        members["top_finding"] = json!(variant.top_finding.as_ref().map(|finding| finding.rule));
+        members["warnings"] = variant.warnings.join(" ").into();
+        let cells = CSV_COLUMNS.map(|column| match &members[column] {
+            serde_json::Value::Null => String::new(),
+            serde_json::Value::String(text) => csv::Text(text).to_string(),
+            figure => figure.to_string(),
+        });
+        writeln!(out, "{}", cells.join(","))?;
+    }
+    Ok(())
+}
+
+/// Writes the table, and below it what to be careful with.
+pub fn write_text(page: &mut Page<'_>, Ranking { variants, .. }: &Ranking) -> io::Result<()> {
+    let mut table = Table::new(COLUMNS);
+    cells(variants).into_iter().for_each(|row| table.push(row));
+    table.write(page)?;
+    for (place, variant) in (1..).zip(variants).filter(|(_, each)| !each.warnings.is_empty()) {
+        page.paragraph(&format!("warning: {place}: {}", variant.warnings.join(" ")))?;
+    }
+    page.remark(
+        "The elapsed time is the median over a variant's runs. wavelens diff A B, with \
+         --dispatch-a and --dispatch-b within one capture, says why two differ and gives the noise.",
+    )
+}
+
+pub(crate) const COLUMNS: [crate::Column; 13] = [
+    Figure(""),
+    Label("variant"),
+    Name("kernel"),
+    Figure("runs"),
+    Figure("elapsed\ncycles"),
+    Figure("us"),
+    Figure("change"),
+    Figure("cycles per\niteration"),
+    Figure("matrix\nefficiency"),
+    Figure("VGPRs"),
+    Figure("LDS\nbytes"),
+    Figure("waves\non SIMD"),
+    Text("top finding"),
+];
+
+/// For each variant, one cell for each of [`COLUMNS`]. What all have in common is left empty.
+pub(crate) fn cells(variants: &[Variant]) -> Vec<[String; COLUMNS.len()]> {
+    let has_one_name = variants.iter().all(|each| each.name == variants[0].name);
+    let has_repeats = variants.iter().any(|each| each.dispatches.len() > 1);
+    let row = |((place, variant), label): ((u64, &Variant), String)| {
+        let (figures, number) = (&variant.figures, |it: Option<u32>| it.map(|it| count(it.into())));
+        let cells = [
+            Some(place.to_string()),
+            Some(if variant.partial { format!("{label} [PARTIAL]") } else { label }),
+            (!has_one_name).then(|| variant.name.to_string()),
+            has_repeats.then(|| variant.dispatches.len().max(1).to_string()),
+            Some(figures.elapsed_cycles.map_or("unknown".to_owned(), count)),
+            figures.elapsed_microseconds.map(text::mean),
+            variant.change_share.filter(|_| place > 1).map(|it| format!("{:+.1}%", 100.0 * it)),
+            figures.cycles_per_iteration.map(whole),
+            figures.matrix_efficiency.map(percent),
+            number(figures.vgprs),
+            number(figures.lds_bytes),
+            number(figures.waves_per_simd),
+            variant.top_finding.as_ref().map(|finding| finding.title.to_owned()),
+        ];
+        cells.map(Option::unwrap_or_default)
+    };
+    (1..).zip(variants).zip(labels(variants)).map(row).collect()
+}
+
+/// The least of their folders that tells the variants apart, and the dispatch where that is not
+/// enough.
+fn labels(variants: &[Variant]) -> Vec<String> {
+    let folders: Vec<Vec<_>> = variants.iter().map(|it| folder_of(it).iter().collect()).collect();
+    let is_telling = |part: &&&OsStr| !folders.iter().all(|folder| folder.contains(part));
+    let mut sharers = BTreeMap::<_, usize>::new();
+    folders.iter().for_each(|folder| *sharers.entry(folder).or_default() += 1);
+    let label = |(variant, folder): (&Variant, &Vec<_>)| {
+        let own: Vec<_> =
+            folder.iter().filter(is_telling).map(|part| part.to_string_lossy()).collect();
+        let dispatch = match variant.median_dispatch {
+            _ if sharers[folder] == 1 && !own.is_empty() => None,
+            Some(id) => Some(format!("dispatch {id}")),
+            None => Some(text::base_name(&variant.location).to_owned()),
+        };
+        let parts = Some(own.join("/")).filter(|own| !own.is_empty()).into_iter().chain(dispatch);
+        parts.collect::<Vec<_>>().join(", ")
+    };
+    variants.iter().zip(&folders).map(label).collect()
+}
+
+fn folder_of(variant: &Variant) -> &Path {
+    Path::new(&variant.location).parent().unwrap_or(Path::new(""))
+}
