@@ -21,6 +21,7 @@
 //!   from rocprofv3's JSON alike.
 //! - [`Dispatch::explain`] says why its kernels are slow, [`diff`] what changed, and [`compare`]
 //!   which of many builds is fastest.
+//! - [`predict`] says what code will take without running it.
 //! - [`Health`] says what is wrong with a result, and travels with it.
 //! - [`Tally`] adds up waves per instruction with no file or thread involved.
 
@@ -36,12 +37,15 @@ pub mod explain;
 mod fold;
 mod health;
 mod horizon;
+mod kernel_index;
 mod listing;
 mod open;
 mod parallel;
 mod pc_table;
+pub mod predict;
 mod profile;
 mod progress;
+mod replay;
 mod resources;
 mod scratch;
 mod source;
@@ -56,6 +60,7 @@ pub use dispatch::Dispatch;
 pub use error::Error;
 pub use fold::{Fold, Folded, ListedWave};
 pub use health::{Health, Issue, IssueKind};
+use kernel_index::KernelIndex;
 pub use listing::{CodeOrigin, Listing, Row, RowId, Symbol};
 pub use open::Capture;
 pub use profile::{

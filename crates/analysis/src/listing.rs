@@ -175,9 +175,7 @@ impl Listing {
 
     /// Its rows parsed for `target`, under the same indexes.
     pub fn code(&self, target: &'static machine::Target) -> machine::Code {
-        let rows = self.rows.iter();
-        let rows =
-            rows.map(|it| machine::Row { pc: it.pc, size_bytes: it.size_bytes, text: &it.text });
+        let rows = self.rows.iter().map(Row::for_machine);
         machine::Code::new(target, rows, self.symbols.iter().map(|symbol| symbol.rows.clone()))
     }
 
@@ -204,6 +202,10 @@ impl Index<RowId> for Listing {
 }
 
 impl Row {
+    pub(crate) fn for_machine(&self) -> machine::Row<'_> {
+        machine::Row { pc: self.pc, size_bytes: self.size_bytes, text: &self.text }
+    }
+
     pub(crate) fn line(&self) -> Line<'_> {
         Line { text: &self.text, size: self.size_bytes.into() }
     }

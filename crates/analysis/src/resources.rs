@@ -60,6 +60,25 @@ impl Resources {
         })
     }
 
+    /// The work-items of a workgroup.
+    pub(crate) fn workgroup_items(&self) -> Option<u32> {
+        self.workgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul))
+    }
+
+    /// What the occupancy follows from.
+    pub(crate) fn demand(&self) -> wavelens_machine::Demand {
+        wavelens_machine::Demand {
+            vgprs: self.vgprs,
+            agprs: self.agprs,
+            sgprs: self.sgprs,
+            lds_bytes: self.lds_bytes,
+            is_lower_bound: self.vgprs.is_none() || self.lds_is_least,
+            workgroup_items: self.workgroup_items(),
+            wave_size: self.wave_size,
+            wgp_mode: self.wgp_mode,
+        }
+    }
+
     /// Fills gaps from a source that counts ordinary and accumulation registers apart.
     fn fill(&mut self, [ordinary, accumulation, scalar, lds, scratch]: [Option<u32>; 5]) {
         self.vgprs =

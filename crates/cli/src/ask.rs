@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use wavelens_analysis::{Capture, Dispatch, Health};
 
 use crate::commands;
+pub use crate::commands::predict::Input;
 
 /// Some dispatches of an open capture.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +59,12 @@ pub fn explain(part: Part<'_>, options: &[String]) -> Result<Vec<u8>> {
     let args: commands::explain::Args = parse(1, options)?;
     let explained = args.answer(&args.filter.select(part.dispatches)?, part.health)?;
     written(|out| wavelens_output::explain::write_json(out, &explained))
+}
+
+/// What `wavelens predict` prints.
+pub fn predict(input: Input<'_>, like: Option<Part<'_>>, options: &[String]) -> Result<Vec<u8>> {
+    let predicted = parse::<commands::predict::Args>(1, options)?.answer(input, like)?;
+    written(|out| wavelens_output::predict::write_json(out, &predicted))
 }
 
 /// What `wavelens diff` prints.

@@ -41,7 +41,7 @@ pub(crate) struct ReadArgs {
 
     /// The GPU, such as gfx950, where the capture does not name it [default: from the code]
     #[arg(long, value_name = "NAME", value_parser = gpu)]
-    gpu: Option<&'static Target>,
+    pub(crate) gpu: Option<&'static Target>,
 
     /// Decode .att files with the timing conventions of this version of AMD's decoder
     #[arg(long, value_name = "0.1|0.2", default_value_t)]
@@ -63,6 +63,11 @@ impl CaptureArgs {
 }
 
 impl ReadArgs {
+    /// Without what names the parts of one capture.
+    pub(crate) fn for_another_capture(&self) -> ReadArgs {
+        ReadArgs { dispatch: Vec::new(), code_object: Vec::new(), counters: Vec::new(), ..*self }
+    }
+
     /// The same with other dispatches, if there are any.
     pub(crate) fn or_dispatches(&self, ids: &[u64]) -> ReadArgs {
         let dispatch = if ids.is_empty() { &self.dispatch } else { ids };

@@ -16,6 +16,8 @@ pub mod info;
 #[doc(hidden)]
 pub mod json;
 mod page;
+#[doc(hidden)]
+pub mod predict;
 pub mod report;
 #[doc(hidden)]
 pub mod stats;

@@ -36,3 +36,4 @@ pub(crate) use recording::Recording;
 pub(crate) use saved::SavedCount;
 pub(crate) use search::{Found, search, would_read};
 pub(crate) use side_files::Launch;
+pub(crate) use text::read_json;

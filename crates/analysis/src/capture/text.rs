@@ -61,7 +61,7 @@ pub(super) fn read(path: &Path) -> Result<String, Issue> {
 }
 
 /// Reads a JSON file. The parser refuses values nested more than 128 deep.
-pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Issue> {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Issue> {
     with_text(path, u64::MAX, |json| serde_json::from_str(json))?
         .map_err(|cause| bad_json(path, cause))
 }

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 pub use super::turn::Turn;
 
-use super::kernel_index::KernelIndex;
 use super::pass::SingleWalker;
 use super::program::Program;
 use super::{Explanation, LoopVisit, WaitLink};
+use crate::KernelIndex;
 use crate::{Dispatch, ListedWave};
 
 /// Where the time of one wave went.

@@ -2,12 +2,13 @@
 
 use super::code::Role;
 use super::cycles::{self, Ledger};
+use super::fitted::Fitted;
 use super::pass::KernelSums;
 use super::program::Program;
 use super::rows::Table;
 use super::{
-    Activity, Elapsed, KernelExplanation, MatrixTiming, Pipes, barriers, caveats, findings, loops,
-    occupancy, waits, wave,
+    Activity, Elapsed, KernelExplanation, MatrixTiming, Options, Pipes, barriers, caveats,
+    findings, loops, occupancy, waits, wave,
 };
 use crate::{Clocks, Dispatch, KernelProfile};
 
@@ -17,6 +18,7 @@ pub(super) fn kernel(
     profile: &KernelProfile,
     sums: KernelSums,
     clocks: &Clocks,
+    options: &Options,
 ) -> KernelExplanation {
     let mut table = Table::new(program, profile, &sums);
     let first_hits = || profile.rows.first().map_or(0, |(_, cost)| cost.hits);
@@ -36,6 +38,7 @@ pub(super) fn kernel(
         findings: Vec::new(),
         caveats: Vec::new(),
         elapsed,
+        model: None,
         waves,
         wave_cycles: whole.cycles,
         cycles_per_wave: sums.whole_waves.spread(),
@@ -70,6 +73,9 @@ pub(super) fn kernel(
         markers_outgrew_memory: sums.regions.outgrew_memory,
     };
     kernel.caveats = caveats::of(dispatch.profile(), &program.code, profile, &kernel, trouble);
+    let fitted = Fitted::new(&kernel, &table, &sums.sample);
+    kernel.model = fitted.map(|fitted| fitted.model);
+    let _ = options;
     kernel.findings =
         findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });
     kernel

@@ -17,7 +17,7 @@ pub(crate) fn explain(script: &Script) -> KernelExplanation {
     let capture = Capture::open(&[folder.path()], &OpenOptions::default()).unwrap();
     let dispatch = &capture.dispatches()[0];
     assert!(!dispatch.profile().health.is_partial(), "{:?}", dispatch.profile().health);
-    dispatch.explain(&Options { waves: WaveChoice::All }).kernels.remove(0)
+    dispatch.explain(&Options { waves: WaveChoice::All, ..Options::default() }).kernels.remove(0)
 }
 
 pub(crate) fn finding(rule: &str, script: &Script) -> Option<Finding> {

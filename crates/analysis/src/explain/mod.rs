@@ -29,7 +29,7 @@ mod elapsed;
 mod events;
 mod exposed;
 mod findings;
-mod kernel_index;
+mod fitted;
 #[cfg(test)]
 pub(crate) mod lab;
 mod loops;
@@ -57,6 +57,7 @@ pub use cycles::{Activity, Part};
 pub use elapsed::{Doubt, Elapsed, EngineSpan};
 pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
 pub use findings::{Finding, Suspicion};
+pub use fitted::Model;
 pub use loops::{Loop, Phases, Unrolled};
 pub use markers::{Region, RegionKind, RegionSpan};
 pub use occupancy::{Achieved, Occupancy};
@@ -76,6 +77,28 @@ use crate::{Dispatch, Resources};
 pub struct Options {
     /// The waves that get a [`WaveDetail`].
     pub waves: WaveChoice,
+    /// How much to ask of the timing model.
+    pub modelling: Modelling,
+}
+
+impl Options {
+    /// The default, with so much asked of the timing model.
+    pub fn modelled(modelling: Modelling) -> Options {
+        Options { modelling, ..Options::default() }
+    }
+}
+
+/// How much to ask of the timing model. Each step takes more runs of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Modelling {
+    /// Nothing: only the figures of the trace are wanted.
+    None,
+    /// Only [`KernelExplanation::model`].
+    Fit,
+    /// Also the verdict, what-if, and the findings' edits and gains.
+    #[default]
+    All,
 }
 
 /// Some waves of a dispatch. Their details take memory in proportion to their length.
@@ -121,6 +144,8 @@ pub struct KernelExplanation {
     pub caveats: Vec<Caveat>,
     /// How long it ran. It needs the starts and ends of waves, which a stats file alone lacks.
     pub elapsed: Option<Elapsed>,
+    /// How the timing model was fitted to it. That needs whole waves with their code.
+    pub model: Option<Model>,
     /// Its traced waves. From totals, the executions of its first instruction.
     pub waves: u64,
     /// The lives of those waves, added up.
@@ -191,7 +216,8 @@ impl Dispatch {
         let program = program::Program::new(self);
         let (sums, clocks) = pass::run(self, &program, options);
         let kernels = self.profile().kernels.iter().zip(sums);
-        let explain = |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks);
+        let explain =
+            |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks, options);
         Explanation { kernels: kernels.map(explain).collect() }
     }
 }

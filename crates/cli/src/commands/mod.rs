@@ -8,6 +8,7 @@ pub(crate) mod explain;
 mod export;
 mod info;
 mod install_decoder;
+pub(crate) mod predict;
 #[cfg(unix)]
 mod record;
 mod report;
@@ -28,6 +29,8 @@ pub(crate) enum Command {
     Stats(stats::Args),
     /// Say why a kernel is slow, and what to try
     Explain(explain::Args),
+    /// Say what a kernel will take, from its assembly or code object, without running it
+    Predict(predict::Args),
     /// Show what changed between two builds of a kernel
     Diff(diff::Args),
     /// Rank many builds, or the configurations of an autotuner, by elapsed time
@@ -60,6 +63,7 @@ impl Command {
             Command::Record(args) => record::run(&args),
             Command::Stats(args) => stats::run(&args),
             Command::Explain(args) => explain::run(&args),
+            Command::Predict(args) => predict::run(&args),
             Command::Diff(args) => diff::run(&args),
             Command::Compare(args) => compare::run(&args),
             Command::Report(args) => report::run(&args),

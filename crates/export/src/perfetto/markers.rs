@@ -14,7 +14,7 @@ pub(super) fn regions(dispatch: &Dispatch) -> BTreeMap<u64, Vec<RegionSpan>> {
     if dispatch.profile().engines.iter().all(|engine| engine.counts.shader_data == 0) {
         return BTreeMap::new();
     }
-    let mut options = Options::default();
+    let mut options = Options::modelled(wavelens_analysis::explain::Modelling::None);
     options.waves = WaveChoice::All;
     let waves = dispatch.explain(&options).kernels.into_iter().flat_map(|it| it.wave_details);
     waves.map(|wave| (wave.name.id, wave.regions)).collect()

@@ -7,6 +7,7 @@ use std::io;
 
 use wavelens_analysis::Dispatch;
 use wavelens_analysis::explain::account::Accounts;
+use wavelens_analysis::explain::{Modelling, Options};
 
 pub use batch::{Batch, Column, Field, Kind};
 
@@ -90,8 +91,8 @@ pub fn read(
     take: &mut dyn FnMut(&Batch) -> io::Result<()>,
 ) -> io::Result<()> {
     let follows_waves = wanted.contains(&Table::Instructions) || wanted.contains(&Table::Waits);
-    let accounts =
-        follows_waves.then(|| Accounts::new(dispatch, &dispatch.explain(&Default::default())));
+    let accounts = follows_waves
+        .then(|| Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None))));
     let reader = accounts.as_ref().map(Accounts::reader);
     rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
 }

@@ -54,6 +54,23 @@ impl Conditions {
             has_ideal_fetch: false,
         }
     }
+
+    /// A clause for people.
+    pub fn describe(&self) -> String {
+        let (mean, spread) = (self.memory_latency_cycles, self.memory_latency_spread);
+        let spread = (spread > 0.0).then(|| format!(" ± {:.0}", spread * mean));
+        let limit = self.dram.map(|DramLimit { traffic, bytes_per_cycle }| {
+            let which =
+                if traffic == DramTraffic::All { "all accesses" } else { "streaming accesses" };
+            format!(", {which} get at most {bytes_per_cycle:.1} bytes a cycle")
+        });
+        let slowdown = self.lds_slowdown;
+        let lds = (slowdown > 1.0)
+            .then(|| format!(", the LDS is {slowdown:.1} times slower than at best"));
+        let [spread, limit, lds] = [spread, limit, lds].map(Option::unwrap_or_default);
+        let scalar = self.scalar_latency_cycles;
+        format!("a load takes {mean:.0}{spread} cycles{limit}{lds}, and a scalar load {scalar:.0}")
+    }
 }
 
 impl DramLimit {

@@ -45,6 +45,7 @@ impl Step {
 #[derive(Clone, Debug)]
 pub struct Workload<'a> {
     pub(super) code: &'a Code,
+    pub(super) lanes: u32,
     pub(super) ops: Vec<Op>,
     pub(super) paths: Vec<Vec<Step>>,
     pub(super) workgroups: Vec<Vec<usize>>,
@@ -65,6 +66,7 @@ impl<'a> Workload<'a> {
         let workgroups = launch.workgroups.iter().flat_map(|waves| waves.chunks(MOST_SLOTS));
         Workload {
             code,
+            lanes: launch.lanes,
             ops: builder.ops,
             paths,
             workgroups: workgroups.map(<[usize]>::to_vec).collect(),
@@ -75,6 +77,11 @@ impl<'a> Workload<'a> {
     /// The code that it runs.
     pub fn code(&self) -> &'a Code {
         self.code
+    }
+
+    /// The lanes of its waves.
+    pub fn lanes(&self) -> u32 {
+        self.lanes
     }
 
     /// The waves of its largest workgroup.
@@ -99,9 +106,17 @@ impl<'a> Workload<'a> {
         (waves / f64::from(*self.code.target().timing.simds)).max(1.0)
     }
 
-    /// The same waves, over again until there are `workgroups`, of which `resident` run at once.
-    pub fn relaunched(&self, workgroups: usize, resident: usize) -> Workload<'a> {
-        let workgroups = self.workgroups.iter().cycle().take(workgroups).cloned().collect();
+    /// As many rounds of the same waves, with so many running at once. Workgroups that do not fit
+    /// that number are cut down to one wave for each SIMD.
+    pub fn with_resident_waves(&self, waves: usize) -> Workload<'a> {
+        let fits = waves.is_multiple_of(self.workgroup_waves());
+        let size =
+            if fits { self.workgroup_waves() } else { *self.code.target().timing.simds as usize };
+        let (resident, rounds) =
+            ((waves / size).max(1), self.workgroups() / self.resident_workgroups());
+        let groups = self.workgroups.iter().cycle().take(rounds * resident);
+        let workgroups =
+            groups.map(|paths| paths.iter().copied().cycle().take(size).collect()).collect();
         Workload { workgroups, resident_workgroups: resident, ..self.clone() }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wavelens_decode::{Occupancy, Place, Record, Warning};
 
 use super::{Doubt, EngineSpan};
-use crate::explain::kernel_index::KernelIndex;
+use crate::KernelIndex;
 use crate::explain::spread::Samples;
 
 /// Other kernels' waves matter if they live for this share of the time that the kernel's own do.

@@ -8,7 +8,7 @@ use wavelens_decode::{EventKind, Occupancy, Place, Record, ShaderData};
 use super::funcmap::{Clock, Funcmap};
 use super::{RegionKind, RegionSpan, RegionSums};
 use crate::Dispatch;
-use crate::explain::kernel_index::KernelIndex;
+use crate::KernelIndex;
 
 /// What is kept until the engine ends: a marker's time can depend on any other marker.
 #[derive(Debug, Default)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wavelens_decode::Occupancy;
 
-use crate::explain::kernel_index::KernelIndex;
+use crate::KernelIndex;
 
 /// The occupancy that a trace shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

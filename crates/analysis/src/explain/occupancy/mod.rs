@@ -44,13 +44,7 @@ pub(super) fn of(
         agprs: resources.agprs.or(named.map(|[_, agprs]| agprs)),
         // Every other source rounds the count up, by more than the steps of its limit.
         sgprs: resources.sgprs.filter(|_| object.is_some()),
-        lds_bytes: resources.lds_bytes,
-        is_lower_bound: resources.vgprs.is_none() || resources.lds_is_least,
-        workgroup_items: resources
-            .workgroup_size
-            .map(|size| size.into_iter().fold(1, u32::saturating_mul)),
-        wave_size: resources.wave_size,
-        wgp_mode: resources.wgp_mode,
+        ..resources.demand()
     };
     let peak = achieved.map_or(1, |achieved| achieved.peak_waves_per_simd);
     let possible = Some(code.target.occupancy(&demand))

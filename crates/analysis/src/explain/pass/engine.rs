@@ -12,14 +12,14 @@ use super::meetings::{self, BarrierSums};
 use super::slots::Slots;
 use super::sums::KernelSums;
 use super::walk::{Books, Walker};
+use crate::KernelIndex;
 use crate::explain::elapsed::Launches;
-use crate::explain::kernel_index::KernelIndex;
 use crate::explain::markers::Words;
 use crate::explain::occupancy::Residents;
 use crate::explain::pipes::Pipe;
 use crate::explain::program::Program;
 use crate::explain::step::Step;
-use crate::explain::{Options, WaveName};
+use crate::explain::{Modelling, Options, WaveName};
 use crate::{ClockReadings, Dispatch, Engine, Fold, ListedWave, Origin};
 
 /// What the engines of a dispatch share.
@@ -173,6 +173,9 @@ impl Fold for EnginePass<'_> {
             sums.note_whole_wave(life, name);
         }
         sums.logs.extend(log);
+        if self.plan.options.modelling != Modelling::None {
+            sums.sample.add(&self.plan.program.code.machine, wave);
+        }
         self.held.push(held);
     }
 

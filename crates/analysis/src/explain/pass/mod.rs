@@ -26,8 +26,8 @@ pub(super) use sums::{ColdSums, KernelSums};
 pub(super) use trips::{NestSums, Nests};
 
 use super::Options;
-use super::kernel_index::KernelIndex;
 use super::program::Program;
+use crate::KernelIndex;
 use crate::{Clocks, Dispatch};
 use engine::{EnginePass, Plan};
 

@@ -15,6 +15,7 @@ use crate::explain::markers::RegionSums;
 use crate::explain::occupancy::EngineOccupancy;
 use crate::explain::pipes::Work;
 use crate::explain::spread::Samples;
+use crate::replay::Sample;
 
 /// The long gaps before a row that began before any wave of the compute unit had reached it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +50,7 @@ pub(in crate::explain) struct KernelSums {
     pub launches: Vec<EngineLaunch>,
     pub regions: RegionSums,
     pub logs: Vec<WaveLog>,
+    pub sample: Sample,
 }
 
 impl KernelSums {
@@ -100,5 +102,6 @@ impl KernelSums {
         self.launches.extend(other.launches);
         self.regions.merge(other.regions);
         self.logs.extend(other.logs);
+        self.sample.merge(other.sample);
     }
 }

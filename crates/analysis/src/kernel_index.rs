@@ -6,13 +6,13 @@ use wavelens_decode::Pc;
 use crate::Profile;
 
 #[derive(Debug)]
-pub(super) struct KernelIndex<'a> {
+pub(crate) struct KernelIndex<'a> {
     profile: &'a Profile,
     by_entry: FxHashMap<Pc, usize>,
 }
 
 impl<'a> KernelIndex<'a> {
-    pub(super) fn new(profile: &'a Profile) -> KernelIndex<'a> {
+    pub(crate) fn new(profile: &'a Profile) -> KernelIndex<'a> {
         let entries = profile.kernels.iter().enumerate().flat_map(|(index, kernel)| {
             let symbol = kernel.symbol.iter().map(|symbol| &symbol.pc);
             kernel.entries.iter().chain(symbol).map(move |entry| (*entry, index))
@@ -21,7 +21,7 @@ impl<'a> KernelIndex<'a> {
     }
 
     /// Its place in the profile.
-    pub(super) fn of(&self, entry: Pc) -> Option<usize> {
+    pub(crate) fn of(&self, entry: Pc) -> Option<usize> {
         let by_symbol = || self.by_entry.get(&self.profile.listing.symbol_at(entry)?.pc);
         self.by_entry.get(&entry).or_else(by_symbol).copied()
     }
