@@ -46,7 +46,7 @@ impl Agent {
     pub fn new(options: Options) -> Result<Agent, Error> {
         let backend: Box<dyn Backend + Send> = match &options.replay {
             Some(capture) if options.enabled => Box::new(replay::Replay::open(capture)?),
-            _ => Box::new(sdk::Sdk::start(options.enabled)),
+            _ => Box::new(sdk::Sdk::start(options.enabled, options.watched()?)),
         };
         Ok(Agent { backend, options })
     }

@@ -20,6 +20,10 @@ pub struct Options {
     pub attempts: u32,
     /// How long to wait for a kernel's trace. `WAVELENS_AGENT_TIMEOUT_MS`.
     pub timeout: Duration,
+    /// The compute unit to watch, or from gfx10 on the workgroup processor. `WAVELENS_AGENT_CU`.
+    pub compute_unit: u32,
+    /// The one SIMD to watch; by default all on gfx9, and else SIMD 0. `WAVELENS_AGENT_SIMD`.
+    pub simd: Option<u32>,
 }
 
 impl Default for Options {
@@ -30,6 +34,8 @@ impl Default for Options {
             save: None,
             attempts: 200,
             timeout: Duration::from_secs(10),
+            compute_unit: 1,
+            simd: None,
         }
     }
 }
@@ -56,6 +62,18 @@ impl Options {
             save: set("WAVELENS_AGENT_SAVE").map(PathBuf::from),
             attempts: number("WAVELENS_AGENT_ATTEMPTS")?.unwrap_or(default.attempts),
             timeout: timeout.unwrap_or(default.timeout),
+            compute_unit: number("WAVELENS_AGENT_CU")?.unwrap_or(default.compute_unit),
+            simd: number("WAVELENS_AGENT_SIMD")?,
         })
+    }
+
+    /// The compute unit and the SIMD to watch.
+    pub(crate) fn watched(&self) -> Result<(u32, Option<u32>), Error> {
+        match (self.compute_unit, self.simd) {
+            watched @ (..16, None | Some(..4)) => Ok(watched),
+            _ => Err(Error::Setup(
+                "WAVELENS_AGENT_CU must be at most 15, and WAVELENS_AGENT_SIMD at most 3".into(),
+            )),
+        }
     }
 }

@@ -18,7 +18,7 @@ pub struct Resources {
     pub sgprs: Option<u32>,
     /// LDS for each workgroup: the most that any source states, since some lack the dynamic part.
     pub lds_bytes: Option<u32>,
-    /// Whether that is only the static part. The trace's record of the launch alone has it all.
+    /// Whether that is only the static part. Only the trace and `results.json` state it all.
     pub lds_is_least: bool,
     /// Scratch for each work-item.
     pub scratch_bytes: Option<u32>,
@@ -120,7 +120,8 @@ impl Dispatch {
                 scratch,
             ]);
         }
-        all.lds_is_least = all.lds_bytes.is_some();
+        let has_all_lds = self.launch_of(self.profile(), kernel).is_some_and(|it| it.has_all_lds);
+        all.lds_is_least = all.lds_bytes.is_some() && !has_all_lds;
         if let Some(launch) = kernel.launch {
             // On RDNA the record's register count depends on a wave size that it does not state.
             let stated = |count| target.launch_states_registers.then_some(count);

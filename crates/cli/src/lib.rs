@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod ask;
+#[cfg(unix)]
+mod child;
 mod commands;
 mod exit;
 mod input;

@@ -11,7 +11,7 @@ use wavelens_analysis::{
 
 use crate::Column::{Figure, Label};
 use crate::text::{self, count, counted, percent};
-use crate::{Page, Table, json as shared};
+use crate::{Overview, Page, Table, json as shared};
 
 /// One line that tells a dispatch from all others.
 pub(crate) fn title(dispatch: &Dispatch) -> String {
@@ -53,6 +53,7 @@ pub(crate) fn coverage(profile: &Profile, kernel: &KernelProfile) -> String {
 /// Writes each dispatch's kernels, engines and issues.
 pub fn write_table(page: &mut Page<'_>, capture: &Capture) -> io::Result<()> {
     capture.health().issues().iter().try_for_each(|issue| page.issue(issue))?;
+    Overview::of(capture.dispatches().iter().map(|it| (it, &it.profile().kernels))).write(page)?;
     for (index, dispatch) in capture.dispatches().iter().enumerate() {
         let profile = dispatch.profile();
         if index > 0 {

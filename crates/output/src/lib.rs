@@ -15,6 +15,7 @@ pub mod explain;
 pub mod info;
 #[doc(hidden)]
 pub mod json;
+mod overview;
 mod page;
 #[doc(hidden)]
 pub mod predict;
@@ -28,5 +29,7 @@ pub mod text;
 pub mod whole;
 
 #[doc(hidden)]
+#[doc(hidden)]
+pub use overview::Overview;
 pub use page::{Look, Page};
 use table::{Column, Table};

@@ -82,6 +82,9 @@ pub struct Agent {
     size: u64,
     pub id: u64,
     pub kind: u32,
+    counts: [u32; 20],
+    /// 90500 for gfx950.
+    pub gfx_version: u32,
 }
 
 pub type Configure =

@@ -33,10 +33,11 @@ pub(crate) fn reset() {
 }
 
 impl Sdk {
-    pub fn start(enabled: bool) -> Sdk {
+    pub fn start(enabled: bool, watched: (u32, Option<u32>)) -> Sdk {
         static FORCED: Once = Once::new();
         if enabled && state::lock().registration.is_none() {
             FORCED.call_once(|| {
+                state::lock().watched = Some(watched);
                 let refusal = force_configure()
                     .err()
                     .unwrap_or("rocprofiler-sdk did not start the agent".into());

@@ -32,6 +32,8 @@ pub enum Phase {
 pub struct State {
     /// `None` until the SDK has been asked; then whether the tool is in, or why not.
     pub registration: Option<Result<(), String>>,
+    /// The compute unit and the SIMD, where the agent and not the SDK began the registration.
+    pub watched: Option<(u32, Option<u32>)>,
     /// By id; an error is why the object could not be read.
     pub objects: BTreeMap<u64, Result<Arc<CodeObject>, String>>,
     /// Objects that a trace under way may still refer to.
@@ -44,6 +46,7 @@ pub struct State {
 
 static STATE: Mutex<State> = Mutex::new(State {
     registration: None,
+    watched: None,
     objects: BTreeMap::new(),
     unloaded: Vec::new(),
     runtime_kernels: BTreeSet::new(),

@@ -8,10 +8,23 @@ use wavelens_analysis::codeobj::CodeObject;
 use super::abi::{self, ClientId, ConfigureResult, Correlation, Functions, Parameter, Status};
 use super::data;
 use super::state::{self, Phase, Traced};
+use crate::Options;
 use crate::backend::RUNTIME_KERNEL_PREFIX;
 
-/// Target CU 1, the first shader engine, a buffer that every SDK accepts, and kernels one at a time.
-const PARAMETERS: [(u32, u64); 4] = [(0, 1), (1, 0x1), (2, 256 << 20), (6, 1)];
+/// What to trace on a GPU with this version: a unit of the first shader engine, into a buffer that
+/// every SDK accepts, with kernels one at a time.
+fn parameters((unit, simd): (u32, Option<u32>), gfx_version: u32) -> [Parameter; 5] {
+    // gfx9 takes a mask. Later GPUs take a number, whose default is 3, which small kernels miss.
+    let simds = match gfx_version {
+        ..100_000 => simd.map_or(0xf, |simd| 1 << simd),
+        _ => simd.unwrap_or(0),
+    };
+    [(0, unit), (1, 0x1), (2, 256 << 20), (3, simds), (6, 1)].map(|(kind, value)| Parameter {
+        kind,
+        value: value.into(),
+        counter_simd_mask: 0,
+    })
+}
 
 static TOOL: ConfigureResult =
     ConfigureResult { size: size_of::<ConfigureResult>(), initialize, finalize, tool_data: 0 };
@@ -50,9 +63,11 @@ extern "C" fn finalize(_: *mut c_void) {
 }
 
 fn start_context(sdk: &Functions) -> Result<(), String> {
-    let (mut context, mut gpus, none) = (0, Vec::<u64>::new(), std::ptr::null_mut());
-    let parameters =
-        PARAMETERS.map(|(kind, value)| Parameter { kind, value, counter_simd_mask: 0 });
+    let (mut context, mut gpus, none) = (0, Vec::<(u64, u32)>::new(), std::ptr::null_mut());
+    let chosen = state::lock().watched;
+    let watched = chosen
+        .map_or_else(|| Options::from_env()?.watched(), Ok)
+        .map_err(|error| error.to_string())?;
     // SAFETY: each call gets what its declaration asks for, and `gpus` outlives its callback.
     unsafe {
         sdk.check("a context", (sdk.create_context)(&mut context))?;
@@ -72,7 +87,8 @@ fn start_context(sdk: &Functions) -> Result<(), String> {
         if gpus.is_empty() {
             return Err("rocprofiler-sdk sees no GPU".into());
         }
-        for &gpu in &gpus {
+        for &(gpu, gfx_version) in &gpus {
+            let parameters = parameters(watched, gfx_version);
             let (list, count, on_data) =
                 (parameters.as_ptr(), parameters.len(), data::on_data as *const c_void);
             let status =
@@ -92,8 +108,11 @@ unsafe extern "C" fn on_agents(
     // SAFETY: the SDK passes `count` agents, and the vector that it was given.
     unsafe {
         let agents = (0..count).map(|index| &**agents.add(index));
-        (*gpus.cast::<Vec<u64>>())
-            .extend(agents.filter(|agent| agent.kind == abi::AGENT_GPU).map(|agent| agent.id));
+        (*gpus.cast::<Vec<(u64, u32)>>()).extend(
+            agents
+                .filter(|agent| agent.kind == abi::AGENT_GPU)
+                .map(|agent| (agent.id, agent.gfx_version)),
+        );
     }
     0
 }

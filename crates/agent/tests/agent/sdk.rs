@@ -149,3 +149,30 @@ fn other_failures_are_errors_that_say_so() {
         assert!(output.starts_with("error: ") && output.contains(cause), "{output}");
     }
 }
+
+#[test]
+fn the_unit_is_a_setting_and_the_simd_suits_the_gpu() {
+    let (gfx9, rdna) = (("DOUBLE_GFX", "90500"), ("DOUBLE_GFX", "110000"));
+    let (unit, simd) = (("WAVELENS_AGENT_CU", "5"), ("WAVELENS_AGENT_SIMD", "2"));
+    for (settings, expected) in [
+        (&[gfx9][..], "cu 1\nsimd 15\n"),
+        (&[rdna], "cu 1\nsimd 0\n"),
+        (&[gfx9, unit, simd], "cu 5\nsimd 4\n"),
+        (&[rdna, unit, simd], "cu 5\nsimd 2\n"),
+    ] {
+        for build in ["automatic", "exporting"] {
+            let Some(output) = run(build, settings, "runtime") else { return };
+            assert!(output.starts_with(expected), "{build}: {output}");
+        }
+    }
+}
+
+/// It runs inside other people's programs. Tests are built with the features of the workspace.
+#[test]
+fn the_library_holds_no_thread_pool() {
+    let Some(nm) = wavelens_testkit::program(&["nm"]) else { return };
+    let library = std::env::current_exe().unwrap().with_file_name("libwavelens_agent.so");
+    let symbols = wavelens_testkit::kernels::run(std::process::Command::new(nm).arg(library));
+    assert!(symbols.contains("wavelens_analysis"));
+    assert_eq!(symbols.lines().find(|symbol| symbol.contains("rayon")), None);
+}

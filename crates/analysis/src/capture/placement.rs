@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use wavelens_codeobj::CodeObject;
 use wavelens_decode::{CodeRange, Decoder, NoCode, Options, Pc, Record};
+use wavelens_machine::Target;
 
 use super::att;
 use super::names::ObjectName;
@@ -65,10 +66,15 @@ pub(super) fn place(
 }
 
 fn suits(object: &CodeObject, recording: &Recording) -> bool {
-    match (recording.process.gpu(recording.agent()), recording.gfxip()) {
-        (Some(gpu), _) => object.gpu() == gpu,
-        (None, Some(gfxip)) => object.gpu().starts_with(&format!("gfx{gfxip}")),
-        (None, None) => true,
+    let (built_for, traced) =
+        (Target::named(object.gpu()), recording.gpu().and_then(Target::named));
+    match (built_for, traced, recording.family()) {
+        // Generic code runs on a whole family.
+        (Some(built_for), Some(traced), _) if built_for.chip.is_some() => built_for == traced,
+        // The JSON of a gfx1250 states the version of gfx12, so the formats cannot be compared.
+        (Some(built_for), _, Some(family)) => built_for.family.gfxip() == family.gfxip(),
+        (None, Some(_), _) => false,
+        _ => true,
     }
 }
 

@@ -198,13 +198,10 @@ impl Process {
         self.side_file(SideFile::AgentInfo, &self.agent_gpus, side_files::gpus)
     }
 
-    /// The side files that cannot be read. `results.json` can be huge, and code objects say all
-    /// that it does, so beside them it counts only if it was needed.
+    /// The side files that cannot be read.
     pub(super) fn health(&self) -> Health {
-        let needs_results = self.objects.is_empty() || self.results.get().is_some();
-        let results = needs_results.then(|| self.results().err()).flatten();
         let lost = |issue: &Issue| issue.clone().into_kind(IssueKind::SideFile);
-        [self.launches().err(), self.agent_gpus().err(), results]
+        [self.launches().err(), self.agent_gpus().err(), self.results().err()]
             .into_iter()
             .flatten()
             .map(lost)
@@ -218,7 +215,8 @@ impl Process {
     }
 
     pub(super) fn launch(&self, dispatch: u64) -> Option<&Launch> {
-        self.launches().ok()?.get(&dispatch)
+        let in_results = self.results().ok().and_then(|results| results.launches.get(&dispatch));
+        in_results.or_else(|| self.launches().ok()?.get(&dispatch))
     }
 
     /// The GPU's name. The sources that do not know the agent count if they name only one GPU.

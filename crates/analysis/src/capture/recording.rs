@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wavelens_codeobj::CodeObject;
-use wavelens_decode::{Code, Header, Options, Pc, Record, Timing};
+use wavelens_decode::{Code, Family, Header, Options, Pc, Record, Timing};
 
 use super::code::Layout;
 use super::context::Context;
@@ -112,6 +112,14 @@ impl Recording {
     pub(crate) fn gfxip(&self) -> Option<u32> {
         let traced = self.engines().iter().find_map(|engine| engine.header);
         traced.map(|header| header.family.gfxip()).or_else(|| self.ui.as_ref()?.index().gfxip)
+    }
+
+    /// The format of its traces, as far as its files tell.
+    pub(crate) fn family(&self) -> Option<Family> {
+        let traced =
+            self.engines().iter().find_map(|engine| engine.header).map(|header| header.family);
+        let stated = |gfxip| Family::ALL.iter().copied().find(|family| family.gfxip() == gfxip);
+        traced.or_else(|| stated(self.gfxip()?))
     }
 
     pub(crate) fn timing(&self) -> Option<Timing> {

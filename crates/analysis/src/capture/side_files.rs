@@ -11,12 +11,13 @@ use super::spreadsheet::{self, Row};
 use super::text;
 use crate::Issue;
 
-/// A row of `kernel_trace.csv`.
+/// A launch in the kernel trace, from `kernel_trace.csv` or `results.json`.
 #[derive(Debug)]
 pub(crate) struct Launch {
     pub(crate) kernel: String,
-    /// Only the static part.
     pub(crate) lds_bytes: Option<u32>,
+    /// Whether that includes the dynamic part, which the CSV lacks.
+    pub(crate) has_all_lds: bool,
     pub(crate) scratch_bytes: Option<u32>,
     pub(crate) vgprs: Option<u32>,
     pub(crate) agprs: Option<u32>,
@@ -37,6 +38,7 @@ pub(super) fn launches(file: &Path) -> Result<BTreeMap<u64, Launch>, Issue> {
         let launch = Launch {
             kernel: row.text("Kernel_Name").ok_or("there is no Kernel_Name")?.to_owned(),
             lds_bytes: either("LDS_Block_Size", "Group_Segment_Size"),
+            has_all_lds: false,
             scratch_bytes: either("Scratch_Size", "Private_Segment_Size"),
             vgprs: row.number("VGPR_Count"),
             agprs: row.number("Accum_VGPR_Count"),
@@ -82,6 +84,38 @@ pub(super) struct Results {
     agents: Vec<Agent>,
     code_objects: Vec<LoadedObject>,
     kernel_symbols: Vec<KernelSymbol>,
+    buffer_records: Records,
+    /// The records, by dispatch number.
+    #[serde(skip)]
+    pub(super) launches: BTreeMap<u64, Launch>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Records {
+    kernel_dispatch: Vec<Record>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Record {
+    dispatch_info: Packet,
+}
+
+#[derive(Debug, Deserialize)]
+struct Packet {
+    dispatch_id: u64,
+    kernel_id: u64,
+    private_segment_size: Option<u32>,
+    group_segment_size: Option<u32>,
+    workgroup_size: Size,
+    grid_size: Size,
+}
+
+#[derive(Debug, Deserialize)]
+struct Size {
+    x: u32,
+    y: u32,
+    z: u32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -105,6 +139,7 @@ struct LoadedObject {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct KernelSymbol {
+    kernel_id: Option<u64>,
     code_object_id: u64,
     kernel_name: String,
     pub(crate) group_segment_size: Option<u32>,
@@ -122,7 +157,29 @@ impl Results {
             processes: Vec<Results>,
         }
         let first = |File { processes }| processes.into_iter().next();
-        Ok(first(text::read_json(file)?).unwrap_or_default())
+        let mut results: Results = first(text::read_json(file)?).unwrap_or_default();
+        let kernels: BTreeMap<_, _> =
+            results.kernel_symbols.iter().map(|it| (it.kernel_id, it)).collect();
+        for Record { dispatch_info: packet } in
+            std::mem::take(&mut results.buffer_records.kernel_dispatch)
+        {
+            let Some(kernel) = kernels.get(&Some(packet.kernel_id)) else { continue };
+            let [workgroup_size, grid_size] =
+                [packet.workgroup_size, packet.grid_size].map(|it| [it.x, it.y, it.z]);
+            let launch = Launch {
+                kernel: kernel.kernel_name.trim_end_matches(".kd").to_owned(),
+                lds_bytes: packet.group_segment_size,
+                has_all_lds: packet.group_segment_size.is_some(),
+                scratch_bytes: packet.private_segment_size,
+                vgprs: kernel.arch_vgpr_count,
+                agprs: kernel.accum_vgpr_count,
+                sgprs: kernel.sgpr_count,
+                workgroup_size,
+                grid_size,
+            };
+            results.launches.insert(packet.dispatch_id, launch);
+        }
+        Ok(results)
     }
 
     pub(super) fn gpu(&self, agent: u64) -> Option<&str> {

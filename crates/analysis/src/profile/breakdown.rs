@@ -22,6 +22,8 @@ pub enum Grouping {
     Category,
     /// The whole kernel.
     Kernel,
+    /// Each mnemonic, such as `v_fma_f32`.
+    Mnemonic,
 }
 
 impl Grouping {
@@ -36,6 +38,7 @@ impl Grouping {
             Grouping::Instruction => Some(Subject::Instruction(row)),
             Grouping::Line => lines(listing, row).into_iter().next(),
             Grouping::Function => functions(kernel, listing, row).into_iter().next(),
+            Grouping::Mnemonic => Some(mnemonic(listing, row)),
             Grouping::Category | Grouping::Kernel => None,
         }
     }
@@ -92,6 +95,8 @@ pub enum Subject {
     Category(Category),
     /// A kernel, by its name.
     Kernel(Arc<str>),
+    /// The instructions with this mnemonic.
+    Mnemonic(Arc<str>),
 }
 
 /// One row of a [`Breakdown`].
@@ -139,6 +144,7 @@ impl Breakdown {
                 .map(|(kind, cost)| flat(Subject::Category(*kind), *cost))
                 .collect(),
             Grouping::Kernel => vec![flat(Subject::Kernel(kernel.name.clone()), kernel.total)],
+            Grouping::Mnemonic => over_stacks(kernel, |row| vec![mnemonic(listing, row)]),
             Grouping::Line => over_stacks(kernel, |row| lines(listing, row)),
             Grouping::Function => over_stacks(kernel, |row| functions(kernel, listing, row)),
         };
@@ -206,6 +212,10 @@ fn over_stacks(kernel: &KernelProfile, stack_of: impl Fn(RowId) -> Vec<Subject>)
     sums.into_iter()
         .map(|(subject, (cost, inclusive))| Entry { subject, cost, inclusive, exposed: None })
         .collect()
+}
+
+fn mnemonic(listing: &Listing, row: RowId) -> Subject {
+    Subject::Mnemonic(wavelens_machine::text::mnemonic(&listing[row].text).into())
 }
 
 fn lines(listing: &Listing, row: RowId) -> Vec<Subject> {

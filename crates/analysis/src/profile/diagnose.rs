@@ -2,6 +2,9 @@
 
 use std::cmp::Reverse;
 
+use wavelens_decode::Family;
+use wavelens_machine::Target;
+
 use super::{EngineSummary, Origin, Profile};
 use crate::capture::Recording;
 use crate::{Issue, IssueKind, Listing};
@@ -95,8 +98,9 @@ fn misplaced_issue(recording: &Recording, engines: &[EngineSummary]) -> Issue {
 
     let header_of =
         |number| recording.engines().iter().find(|engine| engine.number == number)?.header;
-    let (header, is_gfx9) = (header_of(engine.number), recording.gfxip() == Some(9));
-    let unit = if is_gfx9 { "compute unit" } else { "workgroup processor" };
+    let (header, target) =
+        (header_of(engine.number), Target::usual(recording.family().unwrap_or(Family::Gfx9)));
+    let unit = if *target.has_wgps { "workgroup processor" } else { "compute unit" };
     let ran = format!(
         "waves ran on {unit} {}, SIMD {simd}, of shader engine {}",
         cu & UNIT_IN_ARRAY,
@@ -119,7 +123,7 @@ fn misplaced_issue(recording: &Recording, engines: &[EngineSummary]) -> Issue {
             .advise("If it was captured with --att-no-detail, leave that out.");
     }
     let traced = header.map_or(format!("the traced {unit}"), |header| {
-        let simd = if is_gfx9 {
+        let simd = if *target.traces_all_simds {
             String::new()
         } else {
             format!(", SIMD {}", header.traced_simds.trailing_zeros())
@@ -130,7 +134,7 @@ fn misplaced_issue(recording: &Recording, engines: &[EngineSummary]) -> Issue {
         return empty(&format!("no wave ran on {traced}; {ran}, but in shader array 1, which cannot be traced"))
             .advise("Launch more waves, widen --att-shader-engine-mask, or confine the kernel with HSA_CU_MASK.");
     }
-    let simds = if is_gfx9 { 0xf } else { simd };
+    let simds = if *target.traces_all_simds { 0xf } else { simd };
     let mask = engines
         .iter()
         .filter_map(|engine| 1u64.checked_shl(engine.number))

@@ -9,9 +9,6 @@ use std::path::Path;
 /// The names from the crate's root down.
 type Module = Vec<String>;
 
-/// Uses that lead back, and are yet to go.
-const EXCUSED: [[&str; 2]; 2] = [["capture", "profile"], ["capture", "fold"]];
-
 /// The code of each module, without comments and tests.
 fn sources() -> BTreeMap<Module, String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -81,7 +78,6 @@ fn circles(sources: &BTreeMap<Module, String>) -> Vec<[String; 2]> {
             }
         }
     }
-    uses.retain(|[from, to]| !EXCUSED.contains(&[from, to]) && !from.starts_with("capture::"));
     loop {
         let (users, used): (BTreeSet<_>, BTreeSet<_>) =
             uses.iter().cloned().map(Into::into).unzip();

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rayon::prelude::*;
 use wavelens_analysis::explain::RowFigures;
 use wavelens_analysis::{
     Breakdown, Dispatch, Grouping, Health, KernelProfile, Listing, RowId, SortKey,
 };
-use wavelens_output::Page;
+use wavelens_output::{Overview, Page};
 use wavelens_output::stats::{self, DispatchStats, Stats};
 use wavelens_output::text::{counted, dispatch_label};
 
@@ -83,12 +84,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     exit::ensure_readable(&capture)?;
     let selected = args.filter.select(capture.dispatches())?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
+    let overview = Overview::of(selected.iter().map(|(dispatch, kernels)| (*dispatch, kernels.iter().copied())));
     let (stats, left_out) = args.answer(selected, capture.health())?;
     args.output.write(|out, look| match args.format {
         Format::Csv => stats::write_csv(out, &stats),
         Format::Json => stats::write_json(out, &stats),
         Format::Table => {
             let mut page = Page::new(out, look);
+            overview.write(&mut page)?;
             stats::write_table(&mut page, &stats)?;
             left_out.iter().try_for_each(|remark| page.paragraph(remark))
         }
@@ -109,7 +112,7 @@ impl Args {
         }
         if self.asks_for_exposed() && !self.can_show_exposed() {
             return Err(exit::usage(
-                "exposed cycles need --by instruction, line or function, as a table or as JSON",
+                "exposed cycles need --by instruction, line, function or mnemonic, as a table or as JSON",
             ));
         }
         Ok(())
@@ -134,7 +137,7 @@ impl Args {
                 self.breakdown(dispatch, kernel, figures, rows)
             })
         };
-        let dispatches = selected.into_iter().map(with_rows).collect();
+        let dispatches = selected.into_par_iter().map(with_rows).collect();
         Ok((Stats { grouping: self.by, dispatches, health }, left_out))
     }
 

@@ -135,3 +135,108 @@ fn totals_stand_in_for_wave_files_that_have_lost_their_code() {
     );
     assert!(run.says("does not name inlined functions"));
 }
+
+#[test]
+fn a_cell_may_hold_a_line_break_and_a_cut_file_is_called_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |content: &str| stats(write(&folder.path().join("a.csv"), content), "--format json");
+    let json = run(&STATS.replace("/inc/wait.h", "/in\nc/wait.h")).json();
+    assert_eq!(
+        json["dispatches"][0]["kernels"][0]["rows"][0]["source"][0]["file"],
+        "/in\nc/wait.h"
+    );
+    for (end, code) in
+        [("s_waitc", 1), (",1200,12", 1), ("/inc/wa", 1), ("7 -> /a,b/k.hip:3\"\n", 4)]
+    {
+        let cut = run(&STATS[..STATS.find(end).unwrap() + end.len()]);
+        assert!(
+            cut.code == code && cut.err.contains("cut off") && !cut.err.contains("round"),
+            "{}",
+            cut.err
+        );
+    }
+}
+
+#[test]
+fn a_barrier_that_a_later_decoder_counted_twice_counts_once() {
+    let (naive, folder) =
+        (wavelens_testkit::checkout().join("examples/gemm-naive"), tempfile::tempdir().unwrap());
+    wavelens("export", &naive, &format!("--timing 0.2 --to rcv -o {}", folder.path().display()));
+    let barriers = |path: &std::path::Path, options| {
+        let json = stats(path, &format!("--by mnemonic --format json {options}")).json();
+        let mut rows = json["dispatches"][0]["kernels"][0]["rows"].as_array().unwrap().iter();
+        assert_eq!(json["partial"], false);
+        rows.find(|row| row["mnemonic"] == "s_barrier").unwrap()["hits"].as_u64().unwrap()
+    };
+    let (once, table) = (barriers(&naive, ""), &files(folder.path(), "stats_")[0]);
+    assert_eq!([barriers(table, ""), barriers(folder.path(), "")], [once; 2]);
+    assert_eq!(barriers(table, "--timing 0.2"), 2 * once);
+    copy(&naive, &[".att"], folder.path());
+    assert_eq!(barriers(folder.path(), ""), once);
+}
+
+#[test]
+fn links_to_folders_and_files_are_followed_once() {
+    use std::os::unix::fs::symlink;
+    let Some(original) = capture("gfx950-triton") else { return };
+    let whole = stats(&original, "--format csv").out;
+    let [by_folder, by_file] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for entry in fs::read_dir(&original).unwrap().map(Result::unwrap) {
+        symlink(entry.path(), by_folder.path().join(entry.file_name())).unwrap();
+    }
+    symlink("bg-126-035d", by_folder.path().join("latest")).unwrap();
+    symlink("..", by_folder.path().join("up")).unwrap();
+    for file in files(&original, ".json") {
+        symlink(&file, by_file.path().join(file.file_name().unwrap())).unwrap();
+    }
+    for folder in [by_folder, by_file] {
+        let run = stats(folder.path(), "--format csv");
+        assert!(run.code == 0 && run.out == whole && !run.err.contains("totals"), "{}", run.err);
+    }
+}
+
+#[test]
+fn what_is_no_thread_trace_is_named() {
+    let samples = r#"{"pc_sampling":true,"thread_trace":false,"wave_filenames":null}"#;
+    for (name, content, words) in [
+        ("ui_output_agent_1_dispatch_1/filenames.json", samples, "PC sampling"),
+        ("7_pc_sampling_host_trap.csv", "Sample_Timestamp", "PC sampling"),
+        ("k_v0_ui/code.json", "{}", "rocprofv2"),
+        ("host/7_results.db", "SQLite format 3", "rocpd database"),
+        ("kernel.hsaco", "\x7fELF", "wavelens disasm"),
+        ("pmc_perf.csv", "Kernel_Name", "--counters"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        for path in [write(&folder.path().join(name), content), folder.path().to_owned()] {
+            let run = stats(path, "");
+            assert!(
+                run.code == 1 && run.err.contains(words) && run.err.contains(".att"),
+                "{}",
+                run.err
+            );
+            assert!(!run.err.contains("--kernel-include-regex"));
+        }
+    }
+}
+
+#[test]
+fn many_dispatches_begin_with_a_row_for_each_kernel() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 1..=9 {
+        let content =
+            if number % 3 == 0 { STATS.replace("demo()", "other()") } else { STATS.into() };
+        write(
+            &folder.path().join(format!("stats_ui_output_agent_1_dispatch_{number}.csv")),
+            content,
+        );
+    }
+    for command in ["stats", "info"] {
+        let run = wavelens(command, folder.path(), "");
+        assert!(run.out.starts_with("== 9 dispatches of 2 kernels"), "{}", run.out);
+        assert!(
+            run.says("6 7,296 1,216 8 demo()") && run.says("3 3,648 1,216 9 other()"),
+            "{}",
+            run.out
+        );
+    }
+}

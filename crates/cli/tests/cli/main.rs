@@ -1,8 +1,10 @@
 //! Runs the command as a user does.
 
 mod builds;
+mod archives;
 mod code_objects;
 mod corpus;
+mod counters;
 mod damage;
 mod examples;
 mod explain;
@@ -11,7 +13,10 @@ mod faults;
 mod install_decoder;
 mod kept;
 mod options;
+mod outputs;
+mod partly_copied;
 mod record;
+mod side_files;
 mod support;
 mod trace;
 mod trouble;

@@ -89,3 +89,12 @@ pub fn kinds(dispatch: &Value) -> Vec<&str> {
         .map(|issue| issue["kind"].as_str().unwrap())
         .collect()
 }
+
+/// Waits for what another process is about to do.
+pub fn wait_until(is_done: impl Fn() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_done() {
+        assert!(start.elapsed().as_secs() < 60, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}

@@ -166,3 +166,24 @@ fn an_anchor_out_of_order_is_followed_when_the_one_before_leads_nowhere() {
     lines[1] = "s_setpc_b64 s[0:1]";
     assert_eq!(decode(&writer.finish(), &listing(&lines)).waves[0].lines(), [0, 1, 5, 3, 4]);
 }
+
+#[test]
+fn an_unknown_word_needs_no_record_of_the_end() {
+    let program = [".long 0xffffffff", "s_cbranch_scc1 65534", "v_nop", "s_endpgm"];
+    for family in [Family::Gfx9, Family::Gfx11, Family::Mi400] {
+        let mut writer = started(family);
+        let categories = [Vmem, Jump, Vmem, Next];
+        for (time, category) in (120..).step_by(8).zip(categories) {
+            writer.at(time).issue(PLACE, category);
+        }
+        writer.at(160).issue(PLACE, Valu).end_wave(PLACE);
+        let waves = decode(&writer.finish(), &listing(&program)).waves;
+        assert_eq!(waves[0].lines(), [0, 1, 0, 1, 2], "{family}");
+    }
+}
+
+#[test]
+fn a_flat_prefetch_may_show_as_either_kind_of_vector_memory() {
+    let program = ["flat_prefetch_b8 v[0:1]", "flat_prefetch_b8 v[0:1]", "v_nop", "s_endpgm"];
+    assert_eq!(lines(Family::Mi400, &program, &[Vmem, Flat, Valu]), [0, 1, 2]);
+}

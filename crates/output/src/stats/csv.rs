@@ -104,6 +104,7 @@ fn write_groups(out: &mut dyn Write, stats: &Stats<'_>) -> io::Result<()> {
     let (subject, inclusive) = match stats.grouping {
         Grouping::Line => (r#","File","Line""#, r#","InclusiveLatency""#),
         Grouping::Function => (r#","Function""#, r#","InclusiveLatency""#),
+        Grouping::Mnemonic => (r#","Mnemonic""#, ""),
         Grouping::Category => (r#","Category""#, ""),
         _ => (r#","Waves""#, ""),
     };
@@ -122,7 +123,7 @@ fn write_groups(out: &mut dyn Write, stats: &Stats<'_>) -> io::Result<()> {
                 let subject = match &entry.subject {
                     Subject::Line(file, line) => format!("{},{line}", Text(file)),
                     Subject::NoLine => r#""","#.to_owned(),
-                    Subject::Function(name) => Text(name).to_string(),
+                    Subject::Function(name) | Subject::Mnemonic(name) => Text(name).to_string(),
                     Subject::Category(category) => Text(category.name()).to_string(),
                     _ => or_empty(kernel.waves),
                 };

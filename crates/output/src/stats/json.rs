@@ -41,6 +41,7 @@ fn kernel(dispatch: &Dispatch, kernel: &KernelProfile, breakdown: &Breakdown) ->
             Subject::Line(file, line) => (row["file"], row["line"]) = (json!(file), json!(line)),
             Subject::NoLine => (row["file"], row["line"]) = (Value::Null, Value::Null),
             Subject::Function(name) => row["function"] = json!(name),
+            Subject::Mnemonic(name) => row["mnemonic"] = json!(name),
             Subject::Category(category) => row["category"] = category.name().into(),
             _ => row["kernel"] = json!(kernel.name),
         }

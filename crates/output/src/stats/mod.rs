@@ -16,6 +16,7 @@ pub const GROUPINGS: &[(&str, Grouping)] = &[
     ("instruction", Grouping::Instruction),
     ("line", Grouping::Line),
     ("function", Grouping::Function),
+    ("mnemonic", Grouping::Mnemonic),
     ("category", Grouping::Category),
     ("kernel", Grouping::Kernel),
 ];

@@ -115,6 +115,7 @@ fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Tab
         Grouping::Instruction => vec![Figure("address"), Text("instruction"), Text("source")],
         Grouping::Line => [&inclusive[..], &[Label("line"), Text("folder")]].concat(),
         Grouping::Function => [&inclusive[..], &[Name("function")]].concat(),
+        Grouping::Mnemonic => vec![Label("mnemonic")],
         _ => vec![Label("category")],
     };
     let listing = &profile.listing;
@@ -143,6 +144,7 @@ fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Tab
             }
             Subject::NoLine => [&inclusive(entry)[..], &["(no source line)".to_owned()]].concat(),
             Subject::Function(name) => [&inclusive(entry)[..], &[name.to_string()]].concat(),
+            Subject::Mnemonic(name) => vec![name.to_string()],
             Subject::Category(category) => vec![category.name().to_owned()],
             _ => Vec::new(),
         };

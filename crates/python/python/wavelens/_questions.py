@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from . import _native
 from ._options import Address, Json, options
 
-By: TypeAlias = Literal["instruction", "line", "function", "category", "kernel"]
+By: TypeAlias = Literal["instruction", "line", "function", "mnemonic", "category", "kernel"]
 Sort: TypeAlias = Literal["latency", "inclusive", "mean", "stall", "idle", "hits", "exposed"]
 
 

@@ -3,24 +3,28 @@
 mod gpu;
 mod retry;
 mod settings;
+mod shell;
+mod variants;
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::explain;
 use super::install_decoder::DECODER;
+use crate::child::Supervised;
 use crate::exit::{Exit, say};
 use crate::output;
 use settings::Settings;
 
 /// rocprofv3 looks for a file of this name.
 const LIBRARY_NAME: &str = "librocprof-trace-decoder.so";
+/// Without it, FlyDSL compiles kernels with no source lines.
+const FLYDSL_LINES: &str = "FLYDSL_DEBUG_ENABLE_DEBUG_INFO";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -43,11 +47,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let settings = args.settings.for_this_machine();
     let arguments = settings.rocprofv3_arguments(&folder, library_folder)?;
     let rocprofv3 = find_rocprofv3();
+    let flydsl_lines = std::env::var_os(FLYDSL_LINES).unwrap_or("1".into());
     if args.dry_run {
         let lines = [
-            shell_line(&["mkdir".into(), "-p".into(), library_folder.into()]),
-            shell_line(&["ln".into(), "-s".into(), library.into(), link.clone().into()]),
-            shell_line(&[vec![rocprofv3], arguments].concat()),
+            shell::line(&["mkdir".into(), "-p".into(), library_folder.into()]),
+            shell::line(&["ln".into(), "-s".into(), library.into(), link.clone().into()]),
+            format!("export {FLYDSL_LINES}={}", shell::line(&[flydsl_lines])),
+            shell::line(&[vec![rocprofv3], arguments].concat()),
         ];
         output::to_stdout(|out, _| writeln!(out, "{}", lines.join("\n")))?;
         return Ok(Exit::Result);
@@ -56,11 +62,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let linked = fs::create_dir_all(library_folder)
         .and_then(|()| std::os::unix::fs::symlink(library, &link));
     linked.with_context(|| format!("cannot write to {}", folder.display()))?;
-    let status = Command::new(&rocprofv3).args(arguments).status();
+    let status =
+        run_to_its_end(Command::new(&rocprofv3).args(arguments).env(FLYDSL_LINES, flydsl_lines));
     _ = fs::remove_dir_all(library_folder);
     // This succeeds only where nothing was captured.
     _ = fs::remove_dir(&folder);
-    let status = match status {
+    let (status, was_told_to_stop) = match status {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             bail!(
                 "rocprofv3 is neither on the PATH nor in $ROCM_PATH/bin; it comes with ROCm 7.0 and later"
@@ -68,17 +75,30 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         }
         status => status.context("cannot run rocprofv3")?,
     };
-    if !status.success() {
+    let code = status.code().or(status.signal().map(|signal| 128 + signal));
+    // That is how a server ends, and no failure.
+    let was_stopped = was_told_to_stop && code > Some(128) && has_trace(&folder);
+    let failure = code.filter(|&code| code != 0 && !was_stopped);
+    if failure.is_some() {
         say(&format!("warning: rocprofv3 ended with {status}"));
     }
-    let failure =
-        status.code().or(status.signal().map(|signal| 128 + signal)).filter(|&code| code != 0);
     let exit = match has_trace(&folder) {
         true => explain_capture(&folder, &settings)?,
         false if failure.is_some() => Exit::Error,
         false => report_no_trace(&settings),
     };
     Ok(failure.map_or(exit, |code| Exit::Program(code as u8)))
+}
+
+/// rocprofv3 decodes and writes most of a capture as the program ends, also after Ctrl-C.
+fn run_to_its_end(command: &mut Command) -> io::Result<(ExitStatus, bool)> {
+    let (mut child, mut has_said) = (Supervised::start_apart(command)?, false);
+    let status = child.wait(|was_told_to_stop| {
+        if was_told_to_stop && !std::mem::replace(&mut has_said, true) {
+            say("waiting for rocprofv3 to finish writing the capture");
+        }
+    })?;
+    Ok((status, child.was_told_to_stop))
 }
 
 /// An old capture in the folder would be explained as if it were the new one.
@@ -109,24 +129,18 @@ fn has_trace(folder: &Path) -> bool {
 fn explain_capture(folder: &Path, settings: &Settings) -> Result<Exit> {
     say(&format!("the capture is in {}", folder.display()));
     let (capture, exit) = explain::of_folder(folder)?;
+    variants::warnings(&capture).iter().for_each(|warning| say(warning));
     if let Some((reason, next)) = retry::after(&capture, settings) {
         say(&format!("{reason}. Try next:"));
-        say(&shell_line(&next.command_line()));
+        say(&shell::line(&next.command_line()));
     }
     Ok(exit)
 }
 
 fn report_no_trace(settings: &Settings) -> Exit {
     say(
-        "nothing was traced: no kernel matched --kernel, or none was launched more often than --skip. List the launches with:",
+        "nothing was traced: no kernel matched --kernel, or no variant of one was launched more often than --skip. List the launches with:",
     );
-    say(&shell_line(&settings.listing_command_line()));
+    say(&shell::line(&settings.listing_command_line()));
     Exit::NoInstructions
-}
-
-/// The words as a shell would have to be given them.
-fn shell_line(words: &[OsString]) -> String {
-    let words = words.iter().map(|word| word.as_bytes());
-    let line = shlex::bytes::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
-    String::from_utf8_lossy(&line).into_owned()
 }

@@ -12,6 +12,8 @@ use crate::exit::{self, say};
 const DEFAULT_CU: u8 = 1;
 const DEFAULT_ENGINES: u32 = 0x1;
 const DEFAULT_BUFFER_MIB: u64 = 256;
+/// ROCm 7.0 refuses more.
+const LARGEST_BUFFER_MIB: u64 = 2047;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Settings {
@@ -19,7 +21,8 @@ pub(super) struct Settings {
     #[arg(long, value_name = "REGEX")]
     kernel: Option<String>,
 
-    /// Pass over so many launches of each kernel, such as warm-ups and an autotuner's trials
+    /// Pass over so many launches of each compiled kernel, such as warm-ups. An autotuner's trials
+    /// are variants that count apart, so it does not pass over those
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: u32,
 
@@ -35,13 +38,21 @@ pub(super) struct Settings {
     #[arg(long, value_name = "MASK", default_value_t = DEFAULT_ENGINES, value_parser = engine_mask)]
     pub engines: u32,
 
-    /// The trace buffer in MiB, which the traced engines share
+    /// The trace buffer in MiB, which those of the engines that exist share
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_BUFFER_MIB, value_parser = value_parser!(u64).range(4..=1 << 20))]
     pub buffer: u64,
 
     /// The GPU that the options are for [default: this machine's largest]
     #[arg(long, value_name = "gfxNNN", value_parser = Gpu::parse)]
     gpu: Option<Gpu>,
+
+    /// Trace only these GPUs, by rocprofv3's indexes [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    att_gpu_index: Vec<usize>,
+
+    /// Further options for rocprofv3, such as '--att-activity 8'. They override ours
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
+    rocprofv3: Vec<String>,
 
     /// The program to run, and its arguments
     #[arg(last = true, required = true, value_name = "PROGRAM")]
@@ -58,11 +69,14 @@ fn engine_mask(text: &str) -> Result<u32, &'static str> {
 
 impl Settings {
     pub fn for_this_machine(&self) -> Settings {
-        let gpu = self.gpu.clone().or_else(Gpu::of_this_machine);
+        let gpu = self.gpu.clone().or_else(|| Gpu::of_this_machine(&self.att_gpu_index));
         if gpu.is_none() {
             say(
                 "warning: no AMD GPU was found, so the options are those for gfx9; --gpu names another",
             );
+        }
+        if self.buffer > LARGEST_BUFFER_MIB {
+            say("warning: ROCm 7.0 refuses a buffer of 2048 MiB and more; later versions take it");
         }
         Settings { gpu, ..self.clone() }
     }
@@ -71,10 +85,17 @@ impl Settings {
         self.gpu.as_ref().map_or(9, |gpu| gpu.generation)
     }
 
-    /// gfx11 takes less than 512 MiB for each engine, and ROCm 7.0 less than 2 GiB in all.
+    /// How many engines share the buffer: those of the mask that exist.
+    fn traced_engines(&self) -> u32 {
+        let existing = self.gpu.as_ref().and_then(|gpu| gpu.engines).unwrap_or(u32::BITS);
+        (self.engines & !u32::MAX.unbounded_shl(existing)).count_ones()
+    }
+
+    /// gfx11 takes less than 512 MiB for each engine.
     pub fn largest_buffer_mib(&self) -> u64 {
-        let for_engines = 511 * u64::from(self.engines.count_ones());
-        if self.generation() == 11 { for_engines.min(2047) } else { 2047 }
+        let for_engines =
+            if self.generation() == 11 { 511 * u64::from(self.traced_engines()) } else { u64::MAX };
+        for_engines.min(LARGEST_BUFFER_MIB)
     }
 
     pub fn rocprofv3_arguments(
@@ -82,10 +103,15 @@ impl Settings {
         folder: &Path,
         library_folder: &Path,
     ) -> Result<Vec<OsString>> {
-        if self.generation() == 11 && self.buffer >= 512 * u64::from(self.engines.count_ones()) {
-            return Err(exit::usage(
-                "on gfx11, --buffer must be under 512 MiB for each traced engine",
-            ));
+        let engines = self.traced_engines();
+        if engines == 0 {
+            return Err(exit::usage("--engines selects no shader engine that this GPU has"));
+        }
+        if self.generation() == 11 && self.buffer >= 512 * u64::from(engines) {
+            return Err(exit::usage(&format!(
+                "on gfx11, --buffer must be under 512 MiB for each traced engine, and {engines} of \
+                 --engines exist"
+            )));
         }
         // gfx9 takes a mask of SIMDs, and later GPUs the number of one.
         let simds = match self.generation() {
@@ -99,8 +125,8 @@ impl Settings {
             ("--att-shader-engine-mask", format!("{:#x}", self.engines).into()),
             ("--att-buffer-size", (self.buffer << 20).to_string().into()),
             ("--kernel-iteration-range", (u64::from(self.skip) + 1).to_string().into()),
-            // The kernel trace has the grid and the dynamic LDS, which occupancy needs.
-            ("--output-format", "csv".into()),
+            // Its kernel trace has the grid and the dynamic LDS. CSV has less, and is deprecated.
+            ("--output-format", "json".into()),
             ("-d", folder.into()),
         ];
         let mut words = vec!["--att".into(), "--kernel-trace".into()];
@@ -110,7 +136,20 @@ impl Settings {
         words.extend(
             self.kernel.iter().map(|regex| format!("--kernel-include-regex={regex}").into()),
         );
+        words.extend(
+            self.gpu_indexes().into_iter().flat_map(|list| ["--att-gpu-index".into(), list.into()]),
+        );
+        for options in &self.rocprofv3 {
+            let more = shlex::split(options).filter(|words| !words.iter().any(|word| word == "--"));
+            let more = more.ok_or_else(|| exit::usage("--rocprofv3 has an open quote, or a --"))?;
+            words.extend(more.into_iter().map(OsString::from));
+        }
         Ok(self.before_program(words))
+    }
+
+    fn gpu_indexes(&self) -> Option<String> {
+        let indexes: Vec<_> = self.att_gpu_index.iter().map(usize::to_string).collect();
+        (!indexes.is_empty()).then(|| indexes.join(","))
     }
 
     /// The `wavelens record` command with these settings.
@@ -124,9 +163,13 @@ impl Settings {
             ("engines", changed(self.engines != DEFAULT_ENGINES, format!("{:#x}", self.engines))),
             ("buffer", changed(self.buffer != DEFAULT_BUFFER_MIB, self.buffer.to_string())),
             ("gpu", self.gpu.as_ref().map(|gpu| gpu.name.clone())),
+            ("att-gpu-index", self.gpu_indexes()),
         ];
+        let further = self.rocprofv3.iter().map(|options| ("rocprofv3", Some(options.clone())));
         let mut words = vec!["wavelens".into(), "record".into()];
-        for (name, value) in options.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        for (name, value) in
+            options.into_iter().chain(further).filter_map(|(name, value)| Some((name, value?)))
+        {
             match value.starts_with('-') {
                 true => words.push(format!("--{name}={value}").into()),
                 false => words.extend([format!("--{name}").into(), value.into()]),
@@ -138,9 +181,7 @@ impl Settings {
     /// The rocprofv3 command that lists the program's kernels with their numbers of launches.
     pub fn listing_command_line(&self) -> Vec<OsString> {
         self.before_program(
-            ["rocprofv3", "--kernel-trace", "--stats", "--output-format", "csv"]
-                .map(OsString::from)
-                .into(),
+            ["rocprofv3", "--kernel-trace", "--stats", "--summary"].map(OsString::from).into(),
         )
     }
 

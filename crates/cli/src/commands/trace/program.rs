@@ -1,21 +1,18 @@
 //! Runs a program with the tracer preloaded, and outlives it.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::Context;
-use rustix::process::{Pid, Signal, kill_process};
 use rustix::time::{ClockId, clock_gettime};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::SignalsInfo;
-use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 use signal_hook::low_level::signal_name;
 use wavelens_tracefile::launch::{FOLDER_VARIABLE, FROM_VARIABLE, UNTIL_VARIABLE};
 
+use crate::child::Supervised;
 use crate::exit::say;
 use crate::library::Library;
 
@@ -27,10 +24,9 @@ const TRACER: Library = Library {
 };
 
 pub(super) struct Program {
-    child: Child,
-    until_ns: u64,
     /// Kept until the trace is written, so that Ctrl-C cannot cut that short.
-    signals: SignalsInfo<WithRawSiginfo>,
+    child: Supervised,
+    until_ns: u64,
 }
 
 impl Program {
@@ -50,10 +46,9 @@ impl Program {
         let until_ns = after(from_ns, duration.unwrap_or(Duration::MAX));
         command.args(arguments).env(FOLDER_VARIABLE, buffer_folder);
         command.env(FROM_VARIABLE, from_ns.to_string()).env(UNTIL_VARIABLE, until_ns.to_string());
-        let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
-        // Only now, so that the program inherits an ignored signal, as under `nohup`.
-        let signals = SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-        Ok(Self { child, until_ns, signals })
+        let child = Supervised::start(&mut command)
+            .with_context(|| format!("cannot run {}", name.display()))?;
+        Ok(Self { child, until_ns })
     }
 
     pub(super) fn id(&self) -> u32 {
@@ -63,28 +58,14 @@ impl Program {
     /// Returns the exit code as a shell would give it.
     pub(super) fn wait(&mut self, when_recording_ends: impl FnOnce()) -> anyhow::Result<u8> {
         let mut when_recording_ends = Some(when_recording_ends);
-        let status = loop {
-            if let Some(status) = self.child.try_wait()? {
-                break status;
-            }
-            self.forward_signals();
+        let status = self.child.wait(|_| {
             if let Some(action) = when_recording_ends.take_if(|_| boot_ns() >= self.until_ns) {
                 action();
             }
-            thread::sleep(Duration::from_millis(20));
-        };
+        })?;
         let Some(signal) = status.signal() else { return Ok(status.code().unwrap_or(1) as u8) };
         say(&format!("the program was ended by {}", signal_name(signal).unwrap_or("a signal")));
         Ok(128 + signal as u8)
-    }
-
-    fn forward_signals(&mut self) {
-        // What the terminal sends, with a positive code, reaches the program by itself.
-        for info in self.signals.pending().filter(|info| info.si_code <= 0) {
-            if let Some(signal) = Signal::from_named_raw(info.si_signo) {
-                _ = kill_process(Pid::from_child(&self.child), signal);
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CELLS, CLOSED, COLUMN, Cells, FREE, LOGS, Logs, log_of_inst};
+use super::{CELLS, COLUMN, Cells, FREE, Logs, ROOM, log_of_inst};
 use crate::Category;
 use crate::tokens::Field;
 use crate::tokens::gfx9::{ISSUE, code};
@@ -11,13 +11,12 @@ use crate::waves::gfx9::block::{Block, Found};
 use crate::waves::gfx9::outcome::{Outcome, ShortEffects};
 
 impl Logs {
-    /// The cells from one in the row of a cursor, or the row before, on into the next column.
+    /// The cells from `cell` on into the next column.
     #[inline(always)]
-    fn at(cells: &mut [Cells; LOGS], cell: usize) -> &mut [i32; COLUMN + 2] {
-        debug_assert!(cell % COLUMN <= CLOSED && cell % CELLS < 3 * COLUMN && cell / CELLS < LOGS);
-        // SAFETY: `Cells` is four columns with no padding. No cursor gets past `CLOSED`: each log
-        // is tidied between blocks, and no INST is resolved in a free row.
-        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cell).cast() }
+    fn at(cells: &mut [Cells; ROOM], cell: u16) -> &mut [i32; COLUMN + 2] {
+        const { assert!(u16::MAX as usize + COLUMN + 2 <= ROOM * CELLS) };
+        // SAFETY: `Cells` is `CELLS` integers with no padding, and any `u16` leaves room enough.
+        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cell.into()).cast() }
     }
 
     /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
@@ -26,9 +25,9 @@ impl Logs {
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
         /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
         /// reads as 0, and finds a column of times, which is never free.
-        static MOVES: [[u32; 4]; 2] = {
+        static MOVES: [[u16; 4]; 2] = {
             const { assert!(code::STALLED == 1) };
-            [[COLUMN as u32, 2 * COLUMN as u32, 0, 0], [0, 0, 1, 1]]
+            [[COLUMN as u16, 2 * COLUMN as u16, 0, 0], [0, 0, 1, 1]]
         };
         let Logs { cells: all_cells, written, latest, .. } = self;
         let (all_cells, mut issues) = (&mut **all_cells, block.issues(first));
@@ -47,13 +46,13 @@ impl Logs {
             loop {
                 let shift = slots.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
-                let cursor = u32::from(*written);
-                let cells = Self::at(all_cells, (cursor + MOVES[0][code]) as usize);
+                let cursor = *written;
+                let cells = Self::at(all_cells, cursor + MOVES[0][code]);
                 if cells[0] != FREE {
                     std::hint::cold_path();
                     return rest(slots);
                 }
-                *written = (cursor + MOVES[1][code]) as u16;
+                *written = cursor + MOVES[1][code];
                 (cells[0], cells[COLUMN]) = (place | code as i32, time);
                 slots &= slots - 1;
                 if slots == 0 {
@@ -79,18 +78,18 @@ impl Logs {
         while let Some(Found { bits, place, time }) = insts.next() {
             let unusual = || Some(range.end - insts.len() - 1);
             let resolved = &mut all_resolved[log_of_inst(bits)];
-            let mut cursor = usize::from(*resolved);
+            let mut cursor = *resolved;
             // An immediate, or a free row.
             while Self::at(all_cells, cursor)[0] & 1 == 1 {
                 std::hint::cold_path();
-                let is_stalled = Self::at(all_cells, cursor + 2 * COLUMN)[0] != FREE;
+                let is_stalled = Self::at(all_cells, cursor + 2 * COLUMN as u16)[0] != FREE;
                 let cells = Self::at(all_cells, cursor);
                 if cells[0] > place || is_stalled {
                     return unusual();
                 }
                 cells[0] = Outcome::new(cells[COLUMN], 0, Category::Immed).0;
                 cursor += 1;
-                *resolved = cursor as u16;
+                *resolved = cursor;
             }
             let cells = Self::at(all_cells, cursor - 1);
             let ([before, this, next, after_next], issue) =
@@ -108,7 +107,7 @@ impl Logs {
             }
             let last_time = issue.max(time - effects.lags[usize::from((bits >> 8) as u8)]);
             cells[1] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
-            *resolved = cursor as u16 + 1;
+            *resolved = cursor + 1;
         }
         None
     }

@@ -46,6 +46,8 @@ pub(super) struct Cells {
 }
 
 const CELLS: usize = 4 * COLUMN;
+/// More logs than are used, so that no cursor can lead outside them and none needs a check.
+const ROOM: usize = ((1 << 16) + COLUMN + 2usize).div_ceil(CELLS);
 const _: () = assert!(size_of::<Cells>() == 4 * CELLS && LOGS * CELLS <= 1 << 16);
 
 /// Cursors count cells across all logs, and stay in the first column of their own. As wide words,
@@ -59,7 +61,7 @@ pub(super) struct Logs {
     /// The time of each SIMD's latest ISSUE. The times in a log rise strictly. It is spaced
     /// like the SIMDs in `written`, so that one offset serves both.
     latest: [i32; 32],
-    cells: Box<[Cells; LOGS]>,
+    cells: Box<[Cells; ROOM]>,
 }
 
 const fn cursor(log: usize, row: usize) -> u16 {
