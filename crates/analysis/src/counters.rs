@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use crate::capture::CountedLaunch;
-use crate::{Dispatch, Health, Issue, IssueKind, KernelProfile, Profile};
+use crate::capture::{CountedLaunch, Recording};
+use crate::{Health, Issue, IssueKind, KernelProfile, Profile};
 
 /// The hardware counters of a kernel, for one whole launch on the whole GPU.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,22 +50,22 @@ impl Counters {
     }
 }
 
-impl Dispatch {
-    /// The hardware counters of one of the kernels of its [`profile`](Self::profile), from the
-    /// launches with the same name and size in the capture's or the user's counter files.
-    pub fn counters(&self, kernel: &KernelProfile) -> Option<Counters> {
-        Counters::of(&join(self, self.profile(), kernel).0)
-    }
+pub(crate) fn of(
+    recording: &Recording,
+    profile: &Profile,
+    kernel: &KernelProfile,
+) -> Option<Counters> {
+    Counters::of(&join(recording, profile, kernel).0)
 }
 
 /// The counter files that cannot be read, and the counters that are left out.
-pub(crate) fn health(dispatch: &Dispatch, profile: &Profile) -> Health {
-    let files = &dispatch.recording.counter_files;
+pub(crate) fn health(recording: &Recording, profile: &Profile) -> Health {
+    let files = &recording.counter_files;
     let lost = files.iter().filter_map(|file| file.launches().err());
     let readable: Vec<PathBuf> =
         files.iter().filter(|it| it.launches().is_ok()).map(|it| it.path.clone()).collect();
     let kernels = profile.kernels.iter().filter(|_| !readable.is_empty());
-    let left_out = kernels.filter_map(|kernel| join(dispatch, profile, kernel).1).map(|message| {
+    let left_out = kernels.filter_map(|kernel| join(recording, profile, kernel).1).map(|message| {
         Issue { files: readable.clone(), ..Issue::new(IssueKind::CountersLeftOut, message) }
     });
     lost.map(|issue| issue.clone().into_kind(IssueKind::SideFile)).chain(left_out).collect()
@@ -73,12 +73,11 @@ pub(crate) fn health(dispatch: &Dispatch, profile: &Profile) -> Health {
 
 /// The launches that count for `kernel`, and why others do not.
 fn join<'a>(
-    dispatch: &'a Dispatch,
+    recording: &'a Recording,
     profile: &Profile,
     kernel: &KernelProfile,
 ) -> (Vec<&'a CountedLaunch>, Option<String>) {
-    let by_name =
-        dispatch.recording.counter_files.iter().flat_map(|file| file.launches()).flatten();
+    let by_name = recording.counter_files.iter().flat_map(|file| file.launches()).flatten();
     let named: Vec<_> =
         by_name.filter(|(name, _)| kernel.goes_by(name)).flat_map(|(_, all)| all).collect();
     if named.is_empty() {
@@ -97,12 +96,12 @@ fn join<'a>(
             .zip(size_of(launch))
             .all(|(wanted, its)| wanted.zip(its).is_none_or(|(a, b)| a == b))
     };
-    let traced = traced_size(dispatch, profile, kernel);
+    let traced = traced_size(recording, profile, kernel);
     let mut kept: Vec<_> = named.iter().copied().filter(|launch| fits(traced, launch)).collect();
     // Where the trace does not tell its size, a run of the same program has it under the same id.
     let same_id = kept
         .iter()
-        .find(|launch| launch.dispatch.is_some() && launch.dispatch == dispatch.number());
+        .find(|launch| launch.dispatch.is_some() && launch.dispatch == recording.number());
     if let Some(size) = same_id.map(|launch| size_of(launch)) {
         kept.retain(|launch| fits(size, launch));
     }
@@ -127,8 +126,12 @@ fn join<'a>(
 }
 
 /// The work-items in the grid and in a workgroup.
-fn traced_size(dispatch: &Dispatch, profile: &Profile, kernel: &KernelProfile) -> [Option<u64>; 2] {
-    let listed = dispatch.launch_of(profile, kernel);
+fn traced_size(
+    recording: &Recording,
+    profile: &Profile,
+    kernel: &KernelProfile,
+) -> [Option<u64>; 2] {
+    let listed = profile.launch_of(recording, kernel);
     let workgroup =
         listed.map(|it| it.workgroup_size).or(kernel.launch.map(|it| it.workgroup_size));
     [listed.map(|it| it.grid_size), workgroup].map(|size| {

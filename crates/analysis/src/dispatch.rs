@@ -8,8 +8,8 @@ use wavelens_codeobj::CodeObject;
 use wavelens_decode::{Family, Pc, Timing};
 use wavelens_machine::{Choice, Target};
 
-use crate::capture::{Launch, Recording};
-use crate::{Engine, Health, Issue, KernelProfile, Listing, Profile, counters, profile};
+use crate::capture::Recording;
+use crate::{Counters, Engine, Health, Issue, KernelProfile, Listing, Profile, counters, profile};
 
 /// The traces that rocprofv3 files under one dispatch number. They can hold several kernels.
 #[derive(Debug)]
@@ -125,7 +125,7 @@ impl Dispatch {
         // needs the same value, and wait for itself.
         self.profile.get().unwrap_or_else(|| {
             let mut profile = profile::of(&self.recording);
-            let mut health = counters::health(self, &profile);
+            let mut health = counters::health(&self.recording, &profile);
             health.merge(std::mem::take(&mut profile.health));
             profile.health = self.recording.shown_health(health);
             self.profile.get_or_init(|| profile)
@@ -159,10 +159,9 @@ impl Dispatch {
         }
     }
 
-    /// The row of `kernel_trace.csv` for a kernel. It describes only the launch that the files are
-    /// named after, and without traces only its name shows that it is of the same run.
-    pub(crate) fn launch_of(&self, profile: &Profile, kernel: &KernelProfile) -> Option<&Launch> {
-        let launch = self.recording.launch().filter(|_| profile.kernels.len() == 1)?;
-        (self.recording.has_traces() || kernel.goes_by(&launch.kernel)).then_some(launch)
+    /// The hardware counters of one of the kernels of its [`profile`](Self::profile), from the
+    /// launches with the same name and size in the capture's or the user's counter files.
+    pub fn counters(&self, kernel: &KernelProfile) -> Option<Counters> {
+        counters::of(&self.recording, self.profile(), kernel)
     }
 }

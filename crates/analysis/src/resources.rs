@@ -96,7 +96,7 @@ impl Dispatch {
         let (symbol, target) = (kernel.symbol.as_ref(), self.target().target);
         let mut all =
             symbol.and_then(|symbol| self.resources_in_object(symbol)).unwrap_or_default();
-        if let Some(launch) = self.launch_of(self.profile(), kernel) {
+        if let Some(launch) = self.profile().launch_of(&self.recording, kernel) {
             all.fill([
                 launch.vgprs,
                 launch.agprs,
@@ -120,7 +120,8 @@ impl Dispatch {
                 scratch,
             ]);
         }
-        let has_all_lds = self.launch_of(self.profile(), kernel).is_some_and(|it| it.has_all_lds);
+        let has_all_lds =
+            self.profile().launch_of(&self.recording, kernel).is_some_and(|it| it.has_all_lds);
         all.lds_is_least = all.lds_bytes.is_some() && !has_all_lds;
         if let Some(launch) = kernel.launch {
             // On RDNA the record's register count depends on a wave size that it does not state.

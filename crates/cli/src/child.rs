@@ -21,10 +21,7 @@ pub(crate) struct Supervised {
 
 impl Supervised {
     pub(crate) fn start(command: &mut Command) -> io::Result<Supervised> {
-        let child = command.spawn()?;
-        // Only now, so that the program inherits an ignored signal, as under `nohup`.
-        let signals = SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-        Ok(Supervised { child, has_own_group: false, signals, was_told_to_stop: false })
+        Supervised::with_early_signals(command, &[], false)
     }
 
     /// For a program that a second signal could stop in the middle of its last work. A signal to
@@ -32,7 +29,21 @@ impl Supervised {
     pub(crate) fn start_apart(command: &mut Command) -> io::Result<Supervised> {
         let has_own_group = !io::stdin().is_terminal();
         let command = if has_own_group { command.process_group(0) } else { command };
-        Ok(Supervised { has_own_group, ..Supervised::start(command)? })
+        Supervised::with_early_signals(command, &[SIGINT, SIGTERM], has_own_group)
+    }
+
+    fn with_early_signals(
+        command: &mut Command,
+        early: &[i32],
+        has_own_group: bool,
+    ) -> io::Result<Supervised> {
+        let signals = SignalsInfo::new(early)?;
+        let child = command.spawn()?;
+        // Only now, so that the program inherits an ignored signal, as under `nohup`.
+        [SIGHUP, SIGINT, SIGQUIT, SIGTERM]
+            .into_iter()
+            .try_for_each(|signal| signals.add_signal(signal))?;
+        Ok(Supervised { child, has_own_group, signals, was_told_to_stop: false })
     }
 
     pub(crate) fn id(&self) -> u32 {

@@ -3,48 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wavelens_decode::{Code, CodeRange, Line, Pc};
+use wavelens_decode::{Code, Line, Pc};
 
-use super::objects::Object;
 use super::recording::Recording;
-use super::{att, placement};
 use crate::listing::Block;
 use crate::{Health, Issue};
-
-/// Where a dispatch's code objects were loaded, and the ones that the user added.
-#[derive(Debug, Default)]
-pub(super) struct Layout {
-    pub(super) ranges: Vec<CodeRange>,
-    pub(super) supplied: Vec<Object>,
-    pub(super) health: Health,
-}
-
-impl Layout {
-    pub(super) fn of(recording: &Recording) -> Layout {
-        // Some engines' files lack the word that enables announcements, so all share one map.
-        let announced = recording.trace_files().flat_map(att::announcements);
-        let by_id: BTreeMap<_, _> = announced.map(|range| (range.id, range)).collect();
-        let mut layout = Layout { ranges: by_id.into_values().collect(), ..Layout::default() };
-        if layout.ranges.is_empty() {
-            // A listing by raw address matches only as long as addresses stay raw.
-            let is_raw = || {
-                recording
-                    .saved()
-                    .blocks
-                    .first()
-                    .is_some_and(|block| block.rows[0].pc.code_object == 0)
-            };
-            if !recording.process.objects.is_empty() || !is_raw() {
-                layout.ranges = recording.process.unannounced_ranges(recording.agent());
-            }
-        }
-        for supplied in recording.context.supplied.iter() {
-            let placed = placement::place(supplied, recording, &mut layout.ranges);
-            layout.supplied.extend(layout.health.keep(placed));
-        }
-        layout
-    }
-}
 
 /// One thread's view of a dispatch's code, which grows with what is asked of it.
 pub(crate) struct Program<'a> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavelens_decode::{Pc, branch_target};
 
+use super::shared::Shared;
 use crate::listing::Block;
 use crate::{Cost, Row, Source, Symbol};
 
@@ -149,8 +150,6 @@ impl SavedRows {
 pub(crate) struct SavedListing {
     /// In order of address, and never empty of rows.
     pub(crate) blocks: Vec<Arc<Block>>,
-    /// The rows that were hit, in order of address.
-    pub(crate) totals: Vec<(Pc, Cost)>,
     pub(crate) count: SavedCount,
     /// False for the layout of early 2025.
     pub(crate) has_stall_and_idle: bool,
@@ -159,23 +158,25 @@ pub(crate) struct SavedListing {
     /// Whether rows are missing at the end.
     pub(crate) breaks_off: bool,
     /// The address for each line number of the wave files; only `code.json` has them.
-    pub(super) pc_of_line: Vec<Pc>,
+    pub(super) pc_of_line: Arc<[Pc]>,
     /// The text of each code object's `.sqtt_funcmap` section; only `code.json` has them.
     pub(super) funcmaps: BTreeMap<u64, String>,
 }
 
 impl SavedListing {
-    pub(super) fn new(saved: SavedRows) -> SavedListing {
+    pub(super) fn new(saved: SavedRows, shared: &Shared) -> SavedListing {
         let mut sources = FxHashMap::default();
-        let blocks = saved.symbols().map(|rows| Arc::new(block(rows, &mut sources)));
+        let blocks = saved.symbols().map(|rows| {
+            let code: Vec<_> = rows.iter().map(|row| (row.pc, &row.text, &row.source)).collect();
+            shared.blocks.get(code, || Arc::new(block(rows, &mut sources)))
+        });
         SavedListing {
             blocks: blocks.filter(|block| !block.rows.is_empty()).collect(),
-            totals: saved.hit(),
             count: saved.count(),
             breaks_off: saved.breaks_off(),
             has_stall_and_idle: saved.has_stall_and_idle,
             had_barriers_twice: saved.had_barriers_twice,
-            pc_of_line: saved.pc_of_line,
+            pc_of_line: shared.lines.get(&saved.pc_of_line, || saved.pc_of_line[..].into()),
             funcmaps: saved.funcmaps,
         }
     }

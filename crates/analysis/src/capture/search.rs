@@ -43,7 +43,12 @@ pub(crate) fn search(paths: &[&Path], options: &OpenOptions) -> Result<Found, Er
     let all = without_other_formats(all, options, &unpacked, &mut inventory.health)?;
 
     let health = unpacked.shown_health(inventory.health);
-    let context = Arc::new(Context { options: options.clone(), supplied, unpacked });
+    let context = Arc::new(Context {
+        options: options.clone(),
+        supplied,
+        shared: Default::default(),
+        unpacked,
+    });
     let mut processes = Processes::default();
     let recording = |(counters, mut files): (_, Files)| {
         if !files.has_listing() {

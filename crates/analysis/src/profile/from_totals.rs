@@ -12,8 +12,11 @@ use crate::{Cost, Health, Issue, IssueKind, Listing, RowId};
 pub(super) fn profile(recording: &Recording, attempt: Profile) -> Profile {
     let saved = recording.saved();
     let listing = recording.saved_listing().clone();
-    let rows: Vec<_> =
-        saved.totals.iter().filter_map(|(pc, cost)| Some((listing.row_at(*pc)?, *cost))).collect();
+    let rows: Vec<_> = recording
+        .saved_totals()
+        .iter()
+        .filter_map(|(pc, cost)| Some((listing.row_at(*pc)?, *cost)))
+        .collect();
 
     // Totals do not say which kernel called a function, so each symbol stands for itself.
     let symbol = |row| listing.symbol_of(row).map(|symbol| symbol.pc);

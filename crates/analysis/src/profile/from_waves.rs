@@ -73,7 +73,7 @@ fn listing(
     }
     let (blocks, code_health) = program.finish();
     health.merge(code_health);
-    Arc::new(Listing::new(blocks))
+    recording.share_listing(blocks)
 }
 
 fn kernels(

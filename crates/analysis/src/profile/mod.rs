@@ -18,7 +18,7 @@ pub use breakdown::{Breakdown, Entry, Grouping, SortKey, Subject};
 pub(crate) use diagnose::unmatched_issue;
 pub use tally::Tally;
 
-use crate::capture::Recording;
+use crate::capture::{Launch, Recording};
 use crate::cost::ratio;
 use crate::horizon::Horizon;
 use crate::{Cost, Health, IssueKind, Listing, RowId, Symbol};
@@ -131,7 +131,7 @@ pub(crate) fn of(recording: &Recording) -> Profile {
                 || lost.iter().any(|kind| waves.health.has(*kind))
         }
     };
-    let mut profile = match lacks_waves && !recording.saved().totals.is_empty() {
+    let mut profile = match lacks_waves && recording.saved().count.instructions > 0 {
         true => from_totals::profile(recording, waves),
         false => waves,
     };
@@ -142,6 +142,17 @@ pub(crate) fn of(recording: &Recording) -> Profile {
 }
 
 impl Profile {
+    /// The kernel trace's record for a kernel. It describes only the launch that the files are
+    /// named after, and without traces only its name shows that it is of the same run.
+    pub(crate) fn launch_of<'a>(
+        &self,
+        recording: &'a Recording,
+        kernel: &KernelProfile,
+    ) -> Option<&'a Launch> {
+        let launch = recording.launch().filter(|_| self.kernels.len() == 1)?;
+        (recording.has_traces() || kernel.goes_by(&launch.kernel)).then_some(launch)
+    }
+
     /// The cost of every row of the listing over some of its [`kernels`](Self::kernels). Over all
     /// of them, these are the figures of rocprofv3's stats file.
     pub fn row_costs<'a>(&self, kernels: impl IntoIterator<Item = &'a KernelProfile>) -> Vec<Cost> {

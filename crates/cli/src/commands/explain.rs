@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use wavelens_analysis::diff::Selected;
 use wavelens_analysis::explain::{Options, WaveChoice};
 use wavelens_analysis::{Capture, Dispatch, Health, KernelProfile, Progress};
-use wavelens_output::Page;
 use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
 use wavelens_output::text::counted;
+use wavelens_output::{Overview, Page};
 
 use crate::exit::{self, Exit};
 use crate::input::{Address, CaptureArgs, KernelFilter};
@@ -73,6 +73,9 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
     exit::ensure_readable(capture)?;
     let mut selected = args.filter.select(capture.dispatches())?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
+    let overview = Overview::of(
+        selected.iter().map(|(dispatch, kernels)| (*dispatch, kernels.iter().copied())),
+    );
     let focus = args.focus();
     let is_for_a_screen =
         args.format == TextOrJson::Text && args.top.is_none() && focus == Focus::Kernel;
@@ -84,6 +87,9 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
             return explain::write_json(out, &explained);
         }
         let mut page = Page::new(out, look);
+        if is_for_a_screen {
+            overview.write(&mut page)?;
+        }
         explain::write_text(&mut page, &explained)?;
         if left_out == 0 {
             return Ok(());

@@ -9,9 +9,9 @@ use wavelens_analysis::explain::RowFigures;
 use wavelens_analysis::{
     Breakdown, Dispatch, Grouping, Health, KernelProfile, Listing, RowId, SortKey,
 };
-use wavelens_output::{Overview, Page};
 use wavelens_output::stats::{self, DispatchStats, Stats};
 use wavelens_output::text::{counted, dispatch_label};
+use wavelens_output::{Overview, Page};
 
 use crate::exit::{self, Exit};
 use crate::input::{Address, CaptureArgs, KernelFilter};
@@ -84,7 +84,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     exit::ensure_readable(&capture)?;
     let selected = args.filter.select(capture.dispatches())?;
     let judged: Vec<_> = selected.iter().map(|(dispatch, _)| *dispatch).collect();
-    let overview = Overview::of(selected.iter().map(|(dispatch, kernels)| (*dispatch, kernels.iter().copied())));
+    let overview = Overview::of(
+        selected.iter().map(|(dispatch, kernels)| (*dispatch, kernels.iter().copied())),
+    );
     let (stats, left_out) = args.answer(selected, capture.health())?;
     args.output.write(|out, look| match args.format {
         Format::Csv => stats::write_csv(out, &stats),

@@ -1,7 +1,7 @@
 //! Runs the command as a user does.
 
-mod builds;
 mod archives;
+mod builds;
 mod code_objects;
 mod corpus;
 mod counters;

@@ -100,7 +100,7 @@ fn a_missing_trace_or_wave_file_shows_against_the_totals() {
 #[test]
 fn without_totals_the_lists_of_waves_show_it() {
     let Some(original) = capture("gfx950-triton") else { return };
-    for (parts, lost) in [(&[".att", "filenames"][..], "engine_2"), (&["_wv", "occupancy"], "_wv")]
+    for (parts, lost) in [(&[".att", "filenames"][..], "engine_2"), (&["_wv", "occupancy"], "se2_")]
     {
         let folder = tempfile::tempdir().unwrap();
         copy(&original, parts, folder.path());

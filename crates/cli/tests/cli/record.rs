@@ -28,7 +28,7 @@ echo "$FLYDSL_DEBUG_ENABLE_DEBUG_INFO" >flydsl.txt
 if [ "$2" = ./server ]; then
   trap 'trap - INT; stopped=1' INT
   : >serving
-  while [ -z "$stopped" ]; do sleep 0.05; done
+  for _ in $(seq 600); do [ -n "$stopped" ] || sleep 0.05; done
   sleep 0.3
 fi
 [ -z "$CAPTURE" ] || cp -r --no-preserve=mode "$CAPTURE"/. "$folder"
