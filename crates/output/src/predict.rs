@@ -150,7 +150,7 @@ fn write_listing<'a>(
     page.line("")?;
     let figures = ["cycle", "address", "line"].map(Column::Figure);
     let mut table = Table::new(
-        figures.into_iter().chain([Column::Text("instruction"), Column::Label("delay")]),
+        figures.into_iter().chain([Column::Instruction, Column::Label("delay")]),
     );
     for (cycle, each) in rows {
         let cause = each.cause.filter(|_| each.mean_delay_cycles >= 0.5);

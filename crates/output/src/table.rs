@@ -5,7 +5,7 @@ use std::io;
 use unicode_width::UnicodeWidthStr;
 
 use crate::Page;
-use crate::text::{cut, printable, short_name};
+use crate::text::{cut, printable, short_instruction, short_name};
 
 const GAP: &str = "  ";
 /// Text is not cut to less than this; the line runs over instead.
@@ -20,20 +20,25 @@ pub(crate) enum Column {
     Label(&'static str),
     /// Aligned to the left, and cut at its end if the page is narrow.
     Text(&'static str),
+    /// An instruction, shortened by [`short_instruction`] if the page is narrow.
+    Instruction,
     /// A C++ name, shortened by [`short_name`] if the page is narrow.
     Name(&'static str),
 }
 
 impl Column {
     fn title(self) -> [&'static str; 2] {
-        let (Self::Figure(title) | Self::Label(title) | Self::Text(title) | Self::Name(title)) =
-            self;
+        let title = match self {
+            Self::Figure(title) | Self::Label(title) | Self::Text(title) | Self::Name(title) => title,
+            Self::Instruction => "instruction",
+        };
         title.split_once('\n').map_or(["", title], Into::into)
     }
 
     fn fit(self, cell: &str, width: usize) -> String {
         let cell = match self {
             Column::Name(_) => short_name(cell, width).into(),
+            Column::Instruction => short_instruction(cell, width),
             _ => cut(cell, width),
         };
         let padding = " ".repeat(width.saturating_sub(cell.width()));
@@ -93,7 +98,7 @@ impl Table {
         let natural: Vec<_> = self.columns.iter().enumerate().map(natural).collect();
         let limited = |limit: usize| -> Vec<_> {
             let width = |(column, width): (&Column, &usize)| match column {
-                Column::Text(_) | Column::Name(_) => limit.min(*width),
+                Column::Text(_) | Column::Name(_) | Column::Instruction => limit.min(*width),
                 _ => *width,
             };
             self.columns.iter().zip(&natural).map(width).collect()

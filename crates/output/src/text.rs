@@ -66,6 +66,21 @@ pub(crate) fn cut(text: &str, width: usize) -> Cow<'_, str> {
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
+/// Shortens an instruction to `width` columns. Its flags and counts, such as `lds`, `sc1` and
+/// `vmcnt(0)`, say more than its later operands, which go first.
+pub(crate) fn short_instruction(text: &str, width: usize) -> Cow<'_, str> {
+    let Some((_, last)) = text.rsplit_once(", ").filter(|_| text.width() > width) else {
+        return cut(text, width);
+    };
+    let flags = last.split(' ').skip(1).filter(|word| !word.contains([':', '[']) || word.starts_with("th:"));
+    let tail: String = flags.map(|flag| format!(" {flag}")).collect();
+    let room = |tail: &str| width.saturating_sub(tail.width());
+    // Where not even the mnemonic would be left, the last flag has to do.
+    let is_tight = room(&tail) <= text.find(' ').unwrap_or(0);
+    let tail = if is_tight { &tail[tail.rfind(' ').unwrap_or(0)..] } else { &tail };
+    cut(&format!("{}{tail}", cut(text, room(tail))), width).into_owned().into()
+}
+
 /// Shortens a C++ name to `width` columns by dropping what says least: the return type, the
 /// parameters, the namespaces of template arguments, then those arguments from the inside out.
 pub fn short_name(name: &str, width: usize) -> String {

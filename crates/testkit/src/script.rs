@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! s_load_dword s0, s[0:1], 0x0
-//! loop 8
+//! s_cbranch_execz | leave 0 1         jumps to the end in the waves with a 1
+//! loop 8                               the trips; several figures are one for each wave
 //!   4 * v_add_f32 v0, v0, v1           four such lines
 //!   ds_read_b32 v1, v2 | stall 20      stalls before it issues; a wait lasts that much longer
 //!   s_barrier | stall 400 8            one figure for each wave, repeated as needed
@@ -34,6 +35,7 @@ pub struct Script {
     waves: Vec<(Place, i64)>,
     workgroup_size: u32,
     resources: [u32; 2],
+    linger_cycles: i64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,8 +43,8 @@ struct Line {
     text: String,
     /// Keywords, each with its figures by wave.
     notes: Vec<(String, Vec<i64>)>,
-    /// For the branch of a loop: its first line and its trips.
-    closes: Option<(usize, u32)>,
+    /// For the branch of a loop: its first line and its trips by wave.
+    closes: Option<(usize, Vec<u32>)>,
 }
 
 impl Line {
@@ -69,7 +71,7 @@ impl Script {
         let (mut lines, mut open) = (Vec::new(), Vec::new());
         for line in source.lines().map(str::trim).filter(|line| !line.is_empty()) {
             if let Some(trips) = line.strip_prefix("loop ") {
-                open.push((lines.len(), trips.parse().expect("a trip count")));
+                open.push((lines.len(), trips.split(' ').map(|trips| trips.parse().expect("a trip count")).collect()));
             } else if line == "end" {
                 let (first, trips) = open.pop().expect("an open loop");
                 let text = format!("s_cbranch_scc1 {}", 65_535 - (lines.len() - first));
@@ -79,6 +81,11 @@ impl Script {
                 lines.extend(vec![parse(line); copies.parse().expect("a count")]);
             }
         }
+        for (distance, line) in lines.iter_mut().rev().enumerate() {
+            if line.note("leave", 0).is_some() {
+                line.text += &format!(" {distance}");
+            }
+        }
         lines.push(parse("s_endpgm"));
         Script {
             family,
@@ -86,6 +93,7 @@ impl Script {
             waves: vec![(Place::default(), 100)],
             workgroup_size: 64,
             resources: [0; 2],
+            linger_cycles: 0,
         }
     }
 
@@ -98,6 +106,16 @@ impl Script {
     /// Sets the work-items of a workgroup, and the VGPRs of a gfx9 wave.
     pub fn launch(self, workgroup_size: u32, vgprs: u32) -> Script {
         Script { workgroup_size, resources: [vgprs / 8 - 1, 0], ..self }
+    }
+
+    /// Sets the blocks of LDS of a workgroup.
+    pub fn lds_blocks(self, blocks: u32) -> Script {
+        Script { resources: [self.resources[0], blocks << 15], ..self }
+    }
+
+    /// Makes each wave end this long after its last instruction.
+    pub fn linger(self, cycles: i64) -> Script {
+        Script { linger_cycles: cycles, ..self }
     }
 
     /// Writes the trace and its listing into `folder`, as dispatch `dispatch` of the kernel `k`.
@@ -160,10 +178,12 @@ impl Script {
             let note = |keyword| line.note(keyword, wave).unwrap_or(0);
             now += note("idle") + if wave == 0 && passes[at] == 0 { note("cold") } else { 0 };
             passes[at] += 1;
-            let back = line.closes.filter(|(_, trips)| !passes[at].is_multiple_of(*trips));
-            at = back.map_or(at + 1, |(first, _)| first);
+            let repeats = |trips: &[u32]| !passes[at].is_multiple_of(trips[wave % trips.len()]);
+            let back = line.closes.as_ref().filter(|(_, trips)| repeats(trips)).map(|it| it.0);
+            let jump = back.or((note("leave") == 1).then(|| self.lines.len() - 1));
+            at = jump.unwrap_or(at + 1);
             let category = match classify(&line.text, self.family.gfxip()) {
-                Category::Jump if back.is_none() => Category::Next,
+                Category::Jump if jump.is_none() => Category::Next,
                 Category::Vmem if is_gfx9 && line.text.starts_with("global_") => Category::Flat,
                 category => category,
             };
@@ -182,7 +202,7 @@ impl Script {
                 .for_each(|value| add(now, Action::Data(value as u32)));
             now += beat;
         }
-        actions.push((now, place, Action::End));
+        actions.push((now + self.linger_cycles, place, Action::End));
         actions
     }
 }

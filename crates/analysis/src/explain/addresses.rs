@@ -136,7 +136,7 @@ impl Values {
 #[derive(Default)]
 struct Groups<'a> {
     /// By the unknown part of the address: each one's constant part, and its row.
-    by_address: BTreeMap<(&'a str, Terms), Vec<(i64, usize)>>,
+    by_address: BTreeMap<(&'a str, Terms), BTreeMap<i64, usize>>,
     /// Those of vector memory that gather nothing, by their scalar base.
     by_base: BTreeMap<(&'a str, Terms), Vec<usize>>,
 }
@@ -168,11 +168,9 @@ pub(super) fn narrow_runs(table: &Table<'_>) -> Vec<Run> {
         if is_narrow(one) {
             let start = Value { terms: Vec::new(), constant: one.offset_bytes.into() };
             let address = one.address().fold(start, |sum, part| sum.plus(values.get(part.first)));
-            open.by_address
-                .entry((&one.mnemonic, address.terms))
-                .or_default()
-                .push((address.constant, row));
-            if one.unit == Unit::VectorMemory && !values.is_loaded(one.address()) {
+            let same_base = open.by_address.entry((&one.mnemonic, address.terms)).or_default();
+            let is_new = *same_base.entry(address.constant).or_insert(row) == row;
+            if is_new && one.unit == Unit::VectorMemory && !values.is_loaded(one.address()) {
                 let base = one.address().find(|part| !part.first.is_vector());
                 let base = base.map(|base| values.get(base.first)).unwrap_or_default();
                 open.by_base.entry((&one.mnemonic, base.terms)).or_default().push(row);
@@ -184,7 +182,7 @@ pub(super) fn narrow_runs(table: &Table<'_>) -> Vec<Run> {
     runs
 }
 
-pub(super) fn is_narrow(one: &Descriptor) -> bool {
+fn is_narrow(one: &Descriptor) -> bool {
     let is_plain =
         one.has(Traits::LOAD | Traits::STORE) && !one.has(Traits::INTO_LDS | Traits::SCRATCH);
     is_plain
@@ -194,9 +192,8 @@ pub(super) fn is_narrow(one: &Descriptor) -> bool {
 
 fn close(table: &Table<'_>, groups: Groups<'_>, runs: &mut Vec<Run>) {
     let first = runs.len();
-    for mut accesses in groups.by_address.into_values() {
-        accesses.sort_unstable();
-        accesses.dedup_by_key(|access| access.0);
+    for accesses in groups.by_address.into_values() {
+        let accesses: Vec<_> = accesses.into_iter().collect();
         let bytes = i64::from(table.instruction(accesses[0].1).lane_bytes);
         let adjacent = accesses.chunk_by(|one, next| next.0.wrapping_sub(one.0) == bytes);
         for run in adjacent.filter(|run| run.len() >= SHORTEST_RUN) {

@@ -3,6 +3,10 @@
 use super::code::Role;
 use super::cycles::{self, Ledger};
 use super::fitted::Fitted;
+use wavelens_machine::Traits;
+
+use super::closeup::{self, Waves};
+use super::{Paths, exit};
 use super::pass::KernelSums;
 use super::program::Program;
 use super::rows::Table;
@@ -10,16 +14,17 @@ use super::{
     Activity, Elapsed, KernelExplanation, MatrixTiming, Options, Pipes, barriers, caveats,
     findings, loops, occupancy, waits, wave,
 };
-use crate::{Clocks, Dispatch, KernelProfile};
+use crate::{Clocks, Dispatch};
 
 pub(super) fn kernel(
     dispatch: &Dispatch,
     program: &Program<'_>,
-    profile: &KernelProfile,
+    place: usize,
     sums: KernelSums,
     clocks: &Clocks,
     options: &Options,
 ) -> KernelExplanation {
+    let profile = &dispatch.profile().kernels[place];
     let mut table = Table::new(program, profile, &sums);
     let first_hits = || profile.rows.first().map_or(0, |(_, cost)| cost.hits);
     let waves = if table.has_waves { sums.waves } else { first_hits() };
@@ -33,18 +38,23 @@ pub(super) fn kernel(
     let (whole, resources) = (ledger.total(), dispatch.resources(profile));
     let elapsed = Elapsed::of(&sums.launches, clocks, dispatch.profile());
     let elapsed_cycles = elapsed.as_ref().map(|elapsed| elapsed.cycles);
+    let scratch = table.rows().filter(|(row, ..)| table.instruction(*row).has(Traits::SCRATCH));
+    let parts = ledger.parts(table.has_waves);
     let mut kernel = KernelExplanation {
         name: profile.name.clone(),
         findings: Vec::new(),
         caveats: Vec::new(),
         elapsed,
         model: None,
+        paths: Paths::of(&table, &sums.routes, !options.all_waves),
         waves,
         wave_cycles: whole.cycles,
         cycles_per_wave: sums.whole_waves.spread(),
         fastest_and_slowest_wave: sums.extremes.map(|both| both.map(|(_, name)| name)),
         exposed_cycles: table.known(whole.exposed),
-        parts: ledger.parts(table.has_waves),
+        exposed_wait_cycles: table.known(whole.exposed - ledger.time(Activity::Issue).exposed),
+        exit: exit::of(&table, &parts, &waits, waves),
+        parts,
         loops: loops::of(&table, &sums.nests, &charges, whole.cycles),
         phases: None,
         pipes: Pipes::new(&sums.work, sums.simd_cycles, program.code.target),
@@ -52,6 +62,7 @@ pub(super) fn kernel(
         waits,
         barriers: barriers::of(&table, &sums.barriers),
         resources,
+        scratch_accesses: scratch.map(|(_, _, slot)| slot.hits).fold(0, u64::saturating_add),
         occupancy: occupancy::of(
             dispatch,
             &program.code,
@@ -63,6 +74,8 @@ pub(super) fn kernel(
         regions: sums.regions.regions(),
         rows: table.figures(),
         wave_details: sums.logs.into_iter().map(|log| wave::detail(log, &table)).collect(),
+        instruction: None,
+        loop_detail: None,
     };
     kernel.phases =
         kernel.main_loop().and_then(|main| loops::phases(&table, &sums.nests, main, whole.cycles));
@@ -76,9 +89,34 @@ pub(super) fn kernel(
     let fitted = Fitted::new(&kernel, &table, &sums.sample);
     kernel.model = fitted.map(|fitted| fitted.model);
     let _ = options;
+    let waves = Waves { dispatch, kernel: place, paths: &kernel.paths };
+    kernel.instruction = options.instruction.and_then(|pc| closeup::instruction(&table, waves, &kernel.waits, pc));
+    let chosen = options.loop_number.and_then(|number| kernel.numbered_loop(number));
+    kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, waves, each));
+    keep_to_loop(&mut kernel, &mut table);
     kernel.findings =
         findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });
+    if kernel.loop_detail.is_some() {
+        for finding in &mut kernel.findings {
+            finding.sites.retain(|blame| table.slots.contains_key(&blame.site.row.index()));
+        }
+        kernel.findings.retain(|finding| !finding.sites.is_empty());
+    }
+    let counters = dispatch.counters(profile);
+    kernel.findings.iter_mut().for_each(|it| it.check(program.code.target, counters.as_ref()));
     kernel
+}
+
+/// Drops all that lies outside the chosen loop, so that no finding can cite it.
+fn keep_to_loop(kernel: &mut KernelExplanation, table: &mut Table<'_>) {
+    let Some(detail) = &kernel.loop_detail else { return };
+    let rows = detail.instructions.iter().map(|each| each.site.row.index());
+    table.slots = rows.map(|row| (row, table.slot(row))).collect();
+    let holds = |site: &super::Site| table.slots.contains_key(&site.row.index());
+    kernel.waits.retain(|wait| holds(&wait.site));
+    kernel.waits.iter_mut().for_each(|wait| wait.operations.retain(|each| holds(&each.site)));
+    kernel.barriers.retain(|barrier| holds(&barrier.site));
+    kernel.barriers.iter_mut().for_each(|barrier| barrier.held_by.retain(|each| holds(&each.site)));
 }
 
 fn matrix_timing(table: &Table<'_>) -> Option<MatrixTiming> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use wavelens_machine::Assumption;
 
 use super::code::Code;
-use super::{KernelExplanation, RowFigures};
+use super::{KernelExplanation, RowFigures, missed};
 use crate::{KernelProfile, Origin, Profile};
 
 /// With fewer waves, or fewer instructions in all, one accident can decide a figure.
@@ -45,6 +45,10 @@ pub enum CaveatKind {
     UnknownGpu,
     /// Some instructions that ran are not understood.
     UnknownInstructions,
+    /// Every traced wave left before the kernel's work.
+    MissedTheWork,
+    /// Some waves left at once, and the figures leave them out.
+    EarlyExits,
 }
 
 /// A reason to be careful with the figures of one kernel.
@@ -97,6 +101,24 @@ pub(super) fn of(
              waits and barriers count as other waits, and matrix instructions as VALU.",
         );
     }
+    let missed = missed::message(code, profile, kernel).filter(|_| !dispatch.health.is_partial());
+    if let Some(message) = &missed {
+        add(CaveatKind::MissedTheWork, message);
+    }
+    if let Some(early) = kernel.paths.early.as_ref().filter(|_| kernel.paths.leaves_out_early) {
+        let at = early.longest_jump.as_ref().map(|site| format!(" by the branch at {:#x}", site.address));
+        let message = format!(
+            "{} of {} waves leave{} after at most {} instructions and {:.0} cycles on average. The \
+             figures are for the {} that work; --all-waves counts all.",
+            early.waves,
+            early.waves + kernel.waves,
+            at.unwrap_or_default(),
+            early.instructions.max,
+            early.cycles.mean,
+            kernel.waves,
+        );
+        add(CaveatKind::EarlyExits, &message);
+    }
     if let Some(assumption) = &code.choice.assumption {
         let is_unknown = matches!(assumption, Assumption::UnknownName(_));
         let kind = if is_unknown { CaveatKind::UnknownGpu } else { CaveatKind::AssumedGpu };
@@ -114,7 +136,7 @@ pub(super) fn of(
         );
         add(CaveatKind::UnknownInstructions, &message);
     }
-    if kernel.waves < ENOUGH_WAVES || profile.total.hits < ENOUGH_INSTRUCTIONS {
+    if missed.is_none() && (kernel.waves < ENOUGH_WAVES || profile.total.hits < ENOUGH_INSTRUCTIONS) {
         let message = format!(
             "The sample is small (waves: {}, instructions: {}), so another run may differ. Trace \
              more with --att-shader-engine-mask.",

@@ -23,10 +23,13 @@ mod addresses;
 mod assemble;
 mod barriers;
 mod caveats;
+mod chain;
+mod closeup;
 mod code;
 mod cycles;
 mod elapsed;
 mod events;
+mod exit;
 mod exposed;
 mod findings;
 mod fitted;
@@ -34,8 +37,10 @@ mod fitted;
 pub(crate) mod lab;
 mod loops;
 mod markers;
+mod missed;
 mod occupancy;
 mod pass;
+mod paths;
 mod pipes;
 mod program;
 mod rows;
@@ -53,14 +58,18 @@ use serde::Serialize;
 
 pub use barriers::Barrier;
 pub use caveats::{Caveat, CaveatKind};
+pub use chain::ChainOrigin;
+pub use closeup::{InstructionDetail, LiveRegisters, LoopDetail, LoopRow, LoosestWait, Related, UnitCount};
+pub use exit::Exit;
+pub use paths::{PathGroup, Paths};
 pub use cycles::{Activity, Part};
 pub use elapsed::{Doubt, Elapsed, EngineSpan};
 pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
-pub use findings::{Finding, Suspicion};
+pub use findings::{CounterCheck, Finding, Suspicion};
 pub use fitted::Model;
 pub use loops::{Loop, Phases, Unrolled};
 pub use markers::{Region, RegionKind, RegionSpan};
-pub use occupancy::{Achieved, Occupancy};
+pub use occupancy::{Achieved, LongestWave, Occupancy};
 pub use pipes::{MatrixTiming, Pipes};
 pub use rows::{Blame, RowFigures, Site};
 pub use spread::Spread;
@@ -77,6 +86,13 @@ use crate::{Dispatch, Resources};
 pub struct Options {
     /// The waves that get a [`WaveDetail`].
     pub waves: WaveChoice,
+    /// The instruction that gets an [`InstructionDetail`], in any code object if its own is 0.
+    pub instruction: Option<wavelens_decode::Pc>,
+    /// The loop that gets a [`LoopDetail`]. Findings, waits and barriers are then those of that
+    /// loop alone.
+    pub loop_number: Option<u32>,
+    /// Whether waves that leave at once count in the figures too.
+    pub all_waves: bool,
     /// How much to ask of the timing model.
     pub modelling: Modelling,
 }
@@ -146,7 +162,9 @@ pub struct KernelExplanation {
     pub elapsed: Option<Elapsed>,
     /// How the timing model was fitted to it. That needs whole waves with their code.
     pub model: Option<Model>,
-    /// Its traced waves. From totals, the executions of its first instruction.
+    /// Its waves by the way that they took.
+    pub paths: Paths,
+    /// Its traced waves, but for those that [`paths`](Self::paths) leaves out. From totals, the executions of its first instruction.
     pub waves: u64,
     /// The lives of those waves, added up.
     pub wave_cycles: u64,
@@ -156,6 +174,10 @@ pub struct KernelExplanation {
     pub fastest_and_slowest_wave: Option<[WaveName; 2]>,
     /// The part of `wave_cycles` in which the wave's SIMD did no other work.
     pub exposed_cycles: Option<u64>,
+    /// The part of those in which the wave did not issue either: what better overlap could save.
+    pub exposed_wait_cycles: Option<u64>,
+    /// What the waves waited for at their end.
+    pub exit: Option<Exit>,
     /// What the waves did. The parts add up to `wave_cycles`.
     pub parts: Vec<Part>,
     /// The loops that repeated, in order of address.
@@ -172,6 +194,8 @@ pub struct KernelExplanation {
     pub barriers: Vec<Barrier>,
     /// What it occupies.
     pub resources: Resources,
+    /// How often it accessed scratch memory.
+    pub scratch_accesses: u64,
     /// How many of its waves share a SIMD.
     pub occupancy: Occupancy,
     /// The regions that its markers or shader data name, costliest first.
@@ -180,6 +204,10 @@ pub struct KernelExplanation {
     pub rows: Vec<RowFigures>,
     /// The waves of [`Options::waves`], by id.
     pub wave_details: Vec<WaveDetail>,
+    /// The instruction of [`Options::instruction`], if the kernel has it.
+    pub instruction: Option<InstructionDetail>,
+    /// The loop of [`Options::loop_number`], likewise.
+    pub loop_detail: Option<LoopDetail>,
 }
 
 impl KernelExplanation {
@@ -212,10 +240,16 @@ impl KernelExplanation {
 
 impl Dispatch {
     /// Analyses its kernels, in one more pass over the waves than the [`profile`](Self::profile).
+    /// Leaving out waves that leave at once takes another.
     pub fn explain(&self, options: &Options) -> Explanation {
         let program = program::Program::new(self);
-        let (sums, clocks) = pass::run(self, &program, options);
-        let kernels = self.profile().kernels.iter().zip(sums);
+        let (mut sums, clocks) = pass::run(self, &program, options, &[]);
+        let most_early: Vec<_> = sums.iter().map(|it| paths::most_early_instructions(&it.routes)).collect();
+        if !options.all_waves && most_early.iter().any(|most| *most > 0) {
+            let (working, _) = pass::run(self, &program, options, &most_early);
+            sums.iter_mut().zip(working).for_each(|(all, working)| all.narrow_to(working));
+        }
+        let kernels = sums.into_iter().enumerate();
         let explain =
             |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks, options);
         Explanation { kernels: kernels.map(explain).collect() }

@@ -144,15 +144,14 @@ impl<'a> Table<'a> {
         let has_waves = !sums.slots.is_empty();
         let of_row = |(row, cost): &(RowId, Cost)| {
             let totals = SlotSums { hits: cost.hits, cycles: windows(cost), ..SlotSums::NEW };
-            let otherwise = if has_waves { &SlotSums::NEW } else { &totals };
-            (
-                row.index(),
-                Slot::new(sums.slots.get(&row.index()).unwrap_or(otherwise), windows(cost)),
-            )
+            let own = if has_waves { sums.slots.get(&row.index())? } else { &totals };
+            // The profile also has the waves that were left out.
+            let whole = if own.hits < cost.hits { own.cycles } else { windows(cost) };
+            Some((row.index(), Slot::new(own, whole)))
         };
         let unmatched = sums.slots.range(program.unmatched_slots());
         let unmatched = unmatched.map(|(slot, sums)| (*slot, Slot::new(sums, sums.cycles)));
-        let slots = kernel.rows.iter().map(of_row).chain(unmatched).collect();
+        let slots = kernel.rows.iter().filter_map(of_row).chain(unmatched).collect();
         let mut table = Table { program, slots, loop_numbers: BTreeMap::new(), has_waves };
         if has_waves && *program.code.target.barrier_wait_follows {
             table.expose_barriers(kernel);

@@ -60,3 +60,11 @@ impl Samples {
         })
     }
 }
+
+impl std::iter::Sum for Samples {
+    fn sum<I: Iterator<Item = Samples>>(all: I) -> Samples {
+        let mut sum = Samples::default();
+        all.for_each(|one| sum.merge(&one));
+        sum
+    }
+}

@@ -35,6 +35,14 @@ pub(crate) struct Args {
     #[arg(long = "loop", value_name = "N", group = "focus")]
     loop_number: Option<u32>,
 
+    /// List that loop in program order, with the mean cycle of each instruction
+    #[arg(long, requires = "loop_number")]
+    in_order: bool,
+
+    /// Drill down into the instruction at this address: its registers, producers and consumers
+    #[arg(long, value_name = "[OBJECT:]ADDRESS", value_parser = Address::parse, group = "focus")]
+    instruction: Option<Address>,
+
     /// Drill down into the wait or barrier at this address
     #[arg(long, value_name = "[OBJECT:]ADDRESS", value_parser = Address::parse, group = "focus")]
     wait: Option<Address>,
@@ -42,6 +50,14 @@ pub(crate) struct Args {
     /// Drill down into the wave with this id, counted from 0 in each dispatch
     #[arg(long, value_name = "ID", group = "focus")]
     wave: Option<u64>,
+
+    /// Count waves that leave at once in the figures too
+    #[arg(long)]
+    all_waves: bool,
+
+    /// JSON of under 8 kB for each kernel
+    #[arg(long)]
+    brief: bool,
 
     /// Rows in each table of the text, or 0 for all; also shows every dispatch [default: a few]
     #[arg(long, value_name = "N")]
@@ -78,11 +94,14 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
     );
     let focus = args.focus();
     let is_for_a_screen =
-        args.format == TextOrJson::Text && args.top.is_none() && focus == Focus::Kernel;
+        args.format == TextOrJson::Text && !args.brief && args.top.is_none() && focus == Focus::Kernel;
     let left_out = if is_for_a_screen { keep_costliest(&mut selected) } else { 0 };
 
     let explained = progress::show(capture, read, 1, || args.answer(&selected, capture.health()))?;
     args.output.write(|out, look| {
+        if args.brief {
+            return explain::write_brief(out, &explained);
+        }
         if args.format == TextOrJson::Json {
             return explain::write_json(out, &explained);
         }
@@ -110,6 +129,8 @@ impl Args {
     ) -> anyhow::Result<Explained<'a>> {
         let (mut options, focus) = (Options::default(), self.focus());
         options.waves = WaveChoice::Ids(Vec::from_iter(self.wave));
+        options.instruction = self.instruction.map(|address| address.in_object(0));
+        (options.loop_number, options.all_waves) = (self.loop_number, self.all_waves);
         let mut dispatches: Vec<_> = selected
             .par_iter()
             .map(|(dispatch, kernels)| ExplainedDispatch::new(dispatch, kernels, &options))
@@ -127,7 +148,8 @@ impl Args {
     fn focus(&self) -> Focus {
         let wait = self.wait.map(|address| Focus::Wait(address.in_object(0)));
         self.loop_number
-            .map(Focus::Loop)
+            .map(if self.in_order { Focus::LoopInOrder } else { Focus::Loop })
+            .or(self.instruction.map(|address| Focus::Instruction(address.in_object(0))))
             .or(wait)
             .or(self.wave.map(Focus::Wave))
             .unwrap_or(Focus::Kernel)
@@ -155,7 +177,8 @@ fn keep_costliest(selected: &mut Vec<(&Dispatch, Vec<&KernelProfile>)>) -> usize
 
 fn absence(focus: Focus) -> String {
     let what = match focus {
-        Focus::Loop(number) => format!("has a loop {number}"),
+        Focus::Loop(number) | Focus::LoopInOrder(number) => format!("has a loop {number}"),
+        Focus::Instruction(pc) => format!("has an instruction at {:#x}", pc.address),
         Focus::Wait(pc) => format!("ran a wait or a barrier at {:#x}", pc.address),
         Focus::Wave(id) => format!("has a wave {id} with instructions"),
         _ => "matches".to_owned(),

@@ -177,6 +177,8 @@ pub struct Target {
     pub spills_through_buffers: Fact<bool>,
     /// Whether loads can write straight into LDS.
     pub loads_into_lds: Fact<bool>,
+    /// Whether a wave can start with its first arguments in registers.
+    pub preloads_arguments: Fact<bool>,
 
     /// Whether a trace has the instructions of all four SIMDs, rather than of one.
     pub traces_all_simds: Fact<bool>,

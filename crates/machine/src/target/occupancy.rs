@@ -50,7 +50,7 @@ pub struct Limit {
 pub struct Possible {
     /// The least of the limits.
     pub waves_per_simd: f64,
-    /// The same with one more workgroup on a compute unit, if the slots allow that.
+    /// The same once each of the tightest takes its next step, if the slots allow that.
     pub next_waves_per_simd: Option<f64>,
     /// The wave slots of a SIMD.
     pub slots: u32,
@@ -129,7 +129,8 @@ impl Target {
         let lanes = kernel.wave_size.filter(|lanes| *lanes > 0).or(only_size);
         let group_waves =
             kernel.workgroup_items.zip(lanes).map(|(items, lanes)| items.div_ceil(lanes).max(1));
-        let waves = group_waves.unwrap_or(1);
+        // With one wave for each SIMD, a workgroup wastes no room.
+        let waves = group_waves.unwrap_or(simds);
         let groups_of = |waves_per_simd: u32| waves_per_simd * simds / waves;
 
         let vgpr_pool = self.vgprs_for(lanes.unwrap_or(*self.wave_size));
@@ -147,7 +148,7 @@ impl Target {
             sgprs
                 .map(|(pool, used)| (Resource::Sgprs, groups_of(by_sgprs(pool, used)), Some(used))),
             lds.map(|used| (Resource::Lds, lds_pool.takers(used), Some(used))),
-            (waves > 1).then_some((Resource::Barriers, barriers, None)),
+            group_waves.is_some_and(|waves| waves > 1).then_some((Resource::Barriers, barriers, None)),
         ];
         let per_simd = |groups: u32| f64::from(groups) * f64::from(waves) / f64::from(simds);
         let limit = |(resource, groups, used): (Resource, u32, Option<u32>)| {
@@ -162,10 +163,17 @@ impl Target {
             Limit { resource, waves_per_simd: per_simd(groups), used, next_step }
         };
         let groups = all_groups.iter().flatten().map(|limit| limit.1).min().unwrap_or(0);
+        // Registers are freed on every SIMD alike, which can make room for several workgroups.
+        let lifted = |(resource, allowed, _): &(Resource, u32, Option<u32>)| match resource {
+            _ if *allowed > groups => *allowed,
+            Resource::Vgprs | Resource::Sgprs => groups_of((groups + 1).saturating_mul(waves).div_ceil(simds)),
+            _ => groups + 1,
+        };
+        let next_groups = all_groups.iter().flatten().map(lifted).min().unwrap_or(0);
         let knows_all = vgprs.is_some() && group_waves.is_some() && kernel.lds_bytes.is_some();
         Possible {
             waves_per_simd: per_simd(groups),
-            next_waves_per_simd: (groups < groups_of(slots)).then(|| per_simd(groups + 1)),
+            next_waves_per_simd: (groups < groups_of(slots)).then(|| per_simd(next_groups)),
             slots,
             is_upper_bound: kernel.is_lower_bound || !knows_all,
             limits: all_groups.into_iter().flatten().map(limit).collect(),

@@ -55,6 +55,7 @@ const GFX9: Target = Target {
     scalar_loads_share_lds_counter: read(true),
     spills_through_buffers: read(true),
     loads_into_lds: read(true),
+    preloads_arguments: read(false),
     traces_all_simds: read(true),
     traces_execution: read(false),
     barrier_wait_follows: read(false),
@@ -80,6 +81,7 @@ const GFX908: Target = Target {
 
 const GFX90A: Target = Target {
     isa: Isa::Cdna2,
+    preloads_arguments: read(true),
     wave_slots: read(8),
     vgprs: read(pool(512, 8)),
     valu_cycles: ValuCycles {
@@ -205,6 +207,7 @@ pub(super) const GFX1250: Target = Target {
     name: "gfx1250",
     family: Family::Mi400,
     isa: Isa::Mi400,
+    preloads_arguments: read(true),
     vgprs: read(pool(1024, 16)),
     lds: read(pool(320 * KIB, 2048)),
     workgroup_lds_bytes: read(320 * KIB),

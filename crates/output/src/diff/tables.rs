@@ -78,7 +78,7 @@ pub(super) fn write_changes(
     let title = format!(
         "Instructions ({same} the same, {moved} moved, {changed} changed, {removed} removed, {added} added)"
     );
-    let columns = [Figure("address"), Text("instruction"), Text("place")];
+    let columns = [Figure("address"), crate::Column::Instruction, Text("place")];
     write_table(page, &title, &columns, largest(kernel.instructions.iter().map(instruction), rows))
 }
 

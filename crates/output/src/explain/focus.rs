@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::io;
 
-use wavelens_analysis::explain::{Barrier, Blame, Loop, Site, Wait, WaveDetail};
+use wavelens_analysis::explain::{Barrier, Blame, Loop, LoopDetail, Site, Wait, WaveDetail};
 
 use super::{Focus, View, barrier_at, section, wait_at, words};
-use crate::Column::{Figure, Label, Text};
+use crate::Column::{Figure, Instruction, Label, Text};
 use crate::Page;
 use crate::text::{count, counted, percent};
 
@@ -17,8 +17,12 @@ impl View<'_> {
         let kernel = self.kernel;
         match focus {
             Focus::Kernel => self.write_overview(page),
-            Focus::Loop(number) => {
-                kernel.numbered_loop(number).map_or(Ok(()), |each| self.write_loop(page, each))
+            Focus::Loop(number) | Focus::LoopInOrder(number) => {
+                let in_order = focus == Focus::LoopInOrder(number);
+                kernel.numbered_loop(number).map_or(Ok(()), |each| self.write_loop(page, each, in_order))
+            }
+            Focus::Instruction(_) => {
+                kernel.instruction.iter().try_for_each(|one| self.write_instruction(page, one))
             }
             Focus::Wait(pc) => {
                 wait_at(kernel, pc).map_or(Ok(()), |wait| self.write_wait(page, wait))?;
@@ -31,7 +35,7 @@ impl View<'_> {
         }
     }
 
-    fn write_loop(&self, page: &mut Page<'_>, each: &Loop) -> io::Result<()> {
+    fn write_loop(&self, page: &mut Page<'_>, each: &Loop, in_order: bool) -> io::Result<()> {
         let kernel = self.kernel;
         let holds = |site: &Site| kernel.is_within(site.in_loop, each.number);
         section(page, &format!("Loop {}", each.number))?;
@@ -41,6 +45,12 @@ impl View<'_> {
         )?;
         self.write_loop_pipes(page, each)?;
         page.paragraph(&format!("Its time: {}", words::parts(&each.parts)))?;
+        if let Some(detail) = &kernel.loop_detail {
+            write_mix(page, detail)?;
+            if in_order {
+                return self.write_in_order(page, detail);
+            }
+        }
         let findings = kernel.findings.iter();
         self.write_findings(
             page,
@@ -56,7 +66,7 @@ impl View<'_> {
             Figure("exposed"),
             Figure("per iteration"),
             Figure("address"),
-            Text("instruction"),
+            Instruction,
             Text("place"),
         ];
         self.write_table(page, Some("Instructions"), columns, rows.into_iter(), |row| {
@@ -71,7 +81,22 @@ impl View<'_> {
         })
     }
 
-    fn write_title(
+    fn write_in_order(&self, page: &mut Page<'_>, detail: &LoopDetail) -> io::Result<()> {
+        let columns = [Figure("mean\ncycle"), Figure("takes"), Figure("live\nVGPRs"), Figure("address"), Instruction, Text("place")];
+        let all = View { rows: usize::MAX, ..*self };
+        all.write_table(page, Some("Instructions in order"), columns, detail.instructions.iter(), |row| {
+            [
+                row.mean_issue_cycle.map(words::whole).unwrap_or_default(),
+                crate::text::mean(row.mean_cycles),
+                row.live_vgprs.to_string(),
+                words::address(&row.site),
+                row.site.instruction.to_string(),
+                self.place(&row.site),
+            ]
+        })
+    }
+
+    pub(super) fn write_title(
         &self,
         page: &mut Page<'_>,
         site: &Site,
@@ -115,7 +140,7 @@ impl View<'_> {
             Figure("measured\nlatency"),
             Label("counter"),
             Figure("address"),
-            Text("instruction"),
+            Instruction,
             Text("place"),
         ];
         self.write_table(
@@ -168,7 +193,7 @@ impl View<'_> {
     }
 
     fn write_blame(&self, page: &mut Page<'_>, title: &str, all: &[Blame]) -> io::Result<()> {
-        let columns = [Figure("cycles"), Figure("address"), Text("instruction"), Text("place")];
+        let columns = [Figure("cycles"), Figure("address"), Instruction, Text("place")];
         self.write_table(
             page,
             Some(title),
@@ -230,4 +255,13 @@ impl View<'_> {
             ]
         })
     }
+}
+
+fn write_mix(page: &mut Page<'_>, detail: &LoopDetail) -> io::Result<()> {
+    let counts = detail.mix.iter().map(|it| format!("{} {}", (it.per_iteration * 10.0).round() / 10.0, it.unit.label()));
+    page.paragraph(&format!("Each iteration runs: {}", counts.collect::<Vec<_>>().join(", ")))?;
+    let peaks = [("VGPRs", &detail.live_vgprs), ("SGPRs", &detail.live_sgprs)].into_iter().filter_map(|(name, peak)| {
+        peak.as_ref().map(|peak| format!("{} {name} at {}", peak.count, words::address(&peak.at)))
+    });
+    page.paragraph(&format!("Live registers peak at {}", peaks.collect::<Vec<_>>().join(", and ")))
 }

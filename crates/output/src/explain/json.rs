@@ -29,7 +29,8 @@ pub fn write_json(out: &mut dyn Write, explained: &Explained<'_>) -> io::Result<
 }
 
 /// A focus narrows the lists to what it is about. Only a loop's rows are listed: `stats` has all.
-fn kernel(whole: &KernelExplanation, focus: Focus) -> Value {
+pub(super) fn kernel(whole: &KernelExplanation, focus: Focus) -> Value {
+    let focus = if let Focus::LoopInOrder(number) = focus { Focus::Loop(number) } else { focus };
     let mut kernel = whole.clone();
     match focus {
         Focus::Loop(number) => {
@@ -41,8 +42,8 @@ fn kernel(whole: &KernelExplanation, focus: Focus) -> Value {
             kernel.waits = Vec::from_iter(wait_at(whole, pc).cloned());
             kernel.barriers = Vec::from_iter(barrier_at(whole, pc).cloned());
         }
-        Focus::Wave(_) => (kernel.waits, kernel.barriers) = Default::default(),
-        Focus::Kernel => {}
+        Focus::Wave(_) | Focus::Instruction(_) => (kernel.waits, kernel.barriers) = Default::default(),
+        Focus::Kernel | Focus::LoopInOrder(_) => {}
     }
     kernel.rows.retain(
         |row| matches!(focus, Focus::Loop(number) if whole.is_within(row.site.in_loop, number)),

@@ -1,6 +1,8 @@
 //! The output of `wavelens explain`.
 
+mod brief;
 mod focus;
+mod instruction;
 mod json;
 mod overview;
 mod tables;
@@ -13,6 +15,7 @@ use wavelens_analysis::decode::Pc;
 use wavelens_analysis::explain::{CaveatKind, KernelExplanation, Options, Wait};
 use wavelens_analysis::{Dispatch, Health, IssueKind, KernelProfile};
 
+pub use self::brief::write_brief;
 pub use self::json::write_json;
 use crate::{Page, info, text};
 
@@ -61,6 +64,10 @@ pub enum Focus {
     Kernel,
     /// The loop with this number.
     Loop(u32),
+    /// The same, with all its instructions in the order of the program.
+    LoopInOrder(u32),
+    /// The instruction that [`Options::instruction`] names.
+    Instruction(Pc),
     /// The wait or barrier at this address, in any code object if its own is 0.
     Wait(Pc),
     /// The wave with this id, whose details must have been kept.
@@ -72,7 +79,8 @@ impl Focus {
     pub fn is_in(self, kernel: &KernelExplanation) -> bool {
         match self {
             Focus::Kernel => true,
-            Focus::Loop(number) => kernel.numbered_loop(number).is_some(),
+            Focus::Loop(number) | Focus::LoopInOrder(number) => kernel.numbered_loop(number).is_some(),
+            Focus::Instruction(_) => kernel.instruction.is_some(),
             Focus::Wait(pc) => wait_at(kernel, pc).is_some() || barrier_at(kernel, pc).is_some(),
             Focus::Wave(id) => kernel.wave_details.iter().any(|wave| wave.name.id == id),
         }
@@ -119,8 +127,8 @@ pub fn write_text(page: &mut Page<'_>, explained: &Explained<'_>) -> io::Result<
     if has_kernels {
         page.remark(
             "Shares are of wave time: cycles summed over the traced waves. Exposed cycles are those \
-             in which the SIMD did no other work. --loop N, --wait ADDRESS and --wave ID drill down; \
-             --top N shows more rows.",
+             in which the SIMD did no other work. --loop N, --instruction ADDRESS, --wait ADDRESS \
+             and --wave ID drill down; --top N shows more rows.",
         )?;
     }
     Ok(())

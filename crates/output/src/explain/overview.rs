@@ -6,7 +6,7 @@ use wavelens_analysis::explain::{Finding, Loop, MatrixTiming};
 
 use super::{View, section, words};
 use crate::Page;
-use crate::text::{self, count, counted, cut, percent};
+use crate::text::{self, count, counted, percent};
 
 const SITES_SHOWN: usize = 2;
 const INSTRUCTION_COLUMNS: usize = 48;
@@ -29,9 +29,11 @@ impl View<'_> {
             if kernel.exposed_cycles.is_some() { " (and how much of it is exposed)" } else { "" };
         section(page, &format!("Wave time{exposed}"))?;
         page.paragraph(&words::parts(&kernel.parts))?;
+        words::exit(kernel).iter().try_for_each(|line| page.paragraph(line))?;
         if let Some(pipes) = &kernel.pipes {
             page.paragraph(&format!("Pipes: {}", words::pipes(pipes)))?;
         }
+        self.write_paths(page)?;
         self.write_waits(page, kernel.waits.iter())?;
         self.write_barriers(page, kernel.barriers.iter())?;
         self.write_regions(page)?;
@@ -45,9 +47,7 @@ impl View<'_> {
         let slowest =
             kernel.fastest_and_slowest_wave.filter(|[fastest, slowest]| fastest != slowest);
         let slowest = slowest.map(|[_, slowest]| format!("; the slowest is wave {}", slowest.id));
-        let exposed = kernel
-            .exposed_cycles
-            .map(|cycles| format!("; {} of wave time is exposed", self.share(cycles)));
+        let exposed = words::headline(kernel).map(|headline| format!(". {headline}"));
         format!(
             "{} of {life} cycles{}{}",
             counted(kernel.waves, "wave"),
@@ -81,18 +81,12 @@ impl View<'_> {
         page.indented(&finding.evidence)?;
         for blame in finding.sites.iter().take(SITES_SHOWN) {
             let site = &blame.site;
-            let instruction = cut(&site.instruction, INSTRUCTION_COLUMNS);
+            let instruction = text::short_instruction(&site.instruction, INSTRUCTION_COLUMNS);
             let (share, address) = (self.share(blame.cycles), words::address(site));
             page.line(&format!("   {share:>6} at {address}  {instruction}  {}", self.place(site)))?;
         }
         page.indented(&format!("Try: {}", finding.advice))?;
-        finding.suspicion.iter().try_for_each(|suspicion| {
-            page.indented(&format!(
-                "Suspicion, which a trace cannot prove: {}. Confirm it with rocprofv3 --pmc {}.",
-                suspicion.cause,
-                suspicion.counters.join(" ")
-            ))
-        })
+        words::suspicion(finding).map_or(Ok(()), |line| page.indented(&line))
     }
 
     fn write_loops(&self, page: &mut Page<'_>) -> io::Result<()> {
@@ -101,8 +95,11 @@ impl View<'_> {
             return Ok(());
         }
         section(page, "Loops")?;
-        let Some(main) = kernel.main_loop() else { return page.line("No loop repeats.") };
         self.write_loop_table(page, kernel.loops.iter())?;
+        let Some(main) = kernel.main_loop() else {
+            let none = "There is no main loop: none takes a tenth of the time.";
+            return page.line(if kernel.loops.is_empty() { "No loop repeats." } else { none });
+        };
         if let Some(phases) = kernel.phases {
             let other = (phases.other_cycles > 0)
                 .then(|| format!(", elsewhere {}", self.share(phases.other_cycles)));
@@ -138,20 +135,15 @@ impl View<'_> {
 
     fn write_occupancy(&self, page: &mut Page<'_>) -> io::Result<()> {
         let (kernel, resources) = (self.kernel, text::resources(&self.kernel.resources));
-        let is_scratch = |text: &str| text.starts_with("scratch_");
-        let scratch: u64 = kernel
-            .rows
-            .iter()
-            .filter(|row| is_scratch(&row.site.instruction))
-            .map(|row| row.hits)
-            .sum();
+        let least = kernel.occupancy.least_vgprs.map(|vgprs| format!("at least {vgprs} VGPRs, by its code"));
+        let scratch = kernel.scratch_accesses;
         let spills = match (scratch, kernel.resources.vgpr_spills) {
-            (1.., _) => Some(format!("scratch_ instructions ran {} times", count(scratch))),
+            (1.., _) => Some(format!("{} accesses to scratch memory", count(scratch))),
             (0, Some(0)) => Some("no VGPR spills".to_owned()),
-            _ => (!kernel.rows.is_empty()).then(|| "no scratch_ instruction ran".to_owned()),
+            _ => (!kernel.rows.is_empty()).then(|| "no access to scratch memory".to_owned()),
         };
         let used: Vec<_> =
-            Some(resources).filter(|all| !all.is_empty()).into_iter().chain(spills).collect();
+            least.into_iter().chain(Some(resources).filter(|all| !all.is_empty())).chain(spills).collect();
         let lines = [
             words::occupancy(&kernel.occupancy),
             Some(used.join("; ")).filter(|all| !all.is_empty()),

@@ -54,10 +54,11 @@ impl View<'_> {
         ];
         self.write_table(page, None, columns, loops.into_iter(), |each| {
             let inside = each.parent.map(|parent| format!(" in {parent}")).unwrap_or_default();
+            let unrolled = if each.unrolled.is_some() { ", unrolled" } else { "" };
             let mean = || words::whole(each.mean_iteration_cycles);
             let line = each.line.as_ref().filter(|_| self.has_useful_lines);
             [
-                format!("{}{inside}{}", each.number, if each.is_main { ", main" } else { "" }),
+                format!("{}{inside}{unrolled}{}", each.number, if each.is_main { ", main" } else { "" }),
                 self.share(each.cycles),
                 each.trips.as_ref().map(words::spread).unwrap_or_default(),
                 each.iteration_cycles.as_ref().map_or_else(mean, words::spread),
@@ -129,6 +130,26 @@ impl View<'_> {
                 words::held_by(barrier),
                 barrier.latest.map(|late| format!("wave {}", late.wave.id)).unwrap_or_default(),
                 self.place(&barrier.site),
+            ]
+        })
+    }
+
+    /// Only where the ways differ much in length.
+    pub(super) fn write_paths(&self, page: &mut Page<'_>) -> io::Result<()> {
+        let groups = &self.kernel.paths.groups;
+        let lengths = || groups.iter().map(|group| group.instructions.mean);
+        if lengths().fold(0.0, f64::max) < 1.25 * lengths().fold(f64::INFINITY, f64::min) {
+            return Ok(());
+        }
+        let columns = [Figure("waves"), Figure("instructions"), Figure("cycles"), Label("longest jump"), Label("such as"), Label("")];
+        self.write_table(page, Some("Paths"), columns, groups.iter(), |group| {
+            [
+                count(group.waves),
+                words::spread(&group.instructions),
+                words::spread(&group.cycles),
+                group.longest_jump.as_ref().map(words::named).unwrap_or_default(),
+                format!("wave {}", group.example.id),
+                if group.works { "" } else { "leave at once" }.to_owned(),
             ]
         })
     }

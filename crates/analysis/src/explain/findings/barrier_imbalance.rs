@@ -34,7 +34,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                  Where groups of waves take turns on purpose, even out their phases."
                 .into(),
     };
-    Some(facts.finding(&costs, words))
+    let late = worst.mean_late_cycles.map(|cycles| ("mean_late_cycles", cycles));
+    Some(facts.finding(&costs, words).with(late))
 }
 
 fn who_was_late(facts: &Facts<'_>, barrier: &Barrier) -> String {

@@ -16,17 +16,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
             loads.cover_cycles,
             loads.latency_cycles,
         ),
-        advice: if loads.costliest.in_loop.is_some() {
-            "Issue the loads an iteration earlier than now (one more buffer), or run more waves on \
-             each SIMD."
-        } else {
-            "Issue the loads earlier and put independent work before the wait, or run more waves on \
-             each SIMD."
-        }
-        .into(),
+        advice: facts.advice_to_load_earlier(loads.costliest.in_loop),
     };
     let suspicion = facts.cache_misses("cache misses or a saturated memory lengthen the loads");
-    Some(Finding { suspicion, ..facts.finding(&loads.costs, words) })
+    Some(Finding { suspicion, ..facts.finding(&loads.costs, words).with(loads.figures()) })
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::{Costs, Suspicion, percent};
 use crate::explain::code::Role;
 use crate::explain::pass::ColdSums;
 use crate::explain::rows::{Slot, Table, Time};
-use crate::explain::{AccessKind, Activity, KernelExplanation, Part, Site, Wait, WaitedFor};
+use crate::explain::{AccessKind, Achieved, Activity, CaveatKind, KernelExplanation, Part, Site, Wait, WaitedFor};
 
 /// A loop is hot if it takes this share of the waves' time.
 const HOT_LOOP_SHARE: f64 = 0.1;
@@ -24,7 +24,7 @@ pub(in crate::explain) struct Facts<'a> {
     pub cold: &'a BTreeMap<usize, ColdSums>,
 }
 
-/// The waits for vector loads. The means are weighted by the cycles charged.
+/// The waits for some operations. The means are weighted by the cycles charged.
 pub(super) struct LoadWaits {
     pub costs: Costs,
     pub cover_cycles: f64,
@@ -34,6 +34,10 @@ pub(super) struct LoadWaits {
 }
 
 impl LoadWaits {
+    pub(super) fn figures(&self) -> [(&'static str, f64); 2] {
+        [("mean_cover_cycles", self.cover_cycles), ("mean_latency_cycles", self.latency_cycles)]
+    }
+
     pub(super) fn have_little_cover(&self) -> bool {
         self.cover_cycles <= LITTLE_COVER * self.latency_cycles
     }
@@ -69,6 +73,12 @@ impl Facts<'_> {
     /// The share of the time that can be saved before an arithmetic pipe is always busy.
     pub(super) fn headroom(&self) -> f64 {
         1.0 - self.kernel.pipes.map_or(0.0, |pipes| pipes.busiest())
+    }
+
+    /// The occupancy, if the trace holds one launch and all of it.
+    pub(super) fn single_launch(&self) -> Option<Achieved> {
+        let achieved = self.kernel.occupancy.achieved.filter(|achieved| achieved.launches <= 1);
+        achieved.filter(|_| !self.kernel.has(CaveatKind::LostData))
     }
 
     pub(super) fn is_in_hot_loop(&self, row: usize) -> bool {
@@ -109,10 +119,14 @@ impl Facts<'_> {
 
     /// The waits for vector loads, if they matter.
     pub(super) fn load_waits(&self) -> Option<LoadWaits> {
-        let loads =
-            || self.charges().filter(|(_, operation, _)| operation.kind == AccessKind::Load);
+        self.waits_for(LOAD_WAIT_SHARE, |operation, _| operation.kind == AccessKind::Load)
+    }
+
+    /// The waits charged to the operations that `wanted` picks, if they take `least_share`.
+    pub(super) fn waits_for(&self, least_share: f64, wanted: impl Fn(&WaitedFor, Time) -> bool) -> Option<LoadWaits> {
+        let loads = || self.charges().filter(|(_, operation, time)| wanted(operation, *time));
         let by_wait = loads().map(|(wait, _, time)| (wait.site.row.index(), time));
-        let costs = self.at_least(LOAD_WAIT_SHARE, by_wait)?;
+        let costs = self.at_least(least_share, by_wait)?;
         let mean = |figure: fn(&WaitedFor) -> f64| {
             let weighted = loads().map(|(_, load, time)| figure(load) * time.cycles as f64);
             weighted.sum::<f64>() / costs.total().cycles as f64

@@ -42,7 +42,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         advice: advice.into(),
     };
     let suspicion =
-        Some(Suspicion { cause: "instruction-cache misses", counters: &["SQC_ICACHE_MISSES"] });
+        Some(Suspicion { cause: "instruction-cache misses", counters: &facts.target().counter_names.value.instruction_cache });
     Some(Finding { suspicion, ..facts.finding(&costs, words) })
 }
 

@@ -7,7 +7,7 @@ const LEAST_SHARE: f64 = 0.1;
 /// The widest access takes the pipe about this long without any conflict.
 const HIGH_STALL_CYCLES: f64 = 16.0;
 /// An access that meets no queue is done in well under half of this.
-const LONG_WAIT_CYCLES: f64 = 200.0;
+pub(super) const LONG_WAIT_CYCLES: f64 = 200.0;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let stalled = facts.accesses().filter(|(_, access, slot)| {
@@ -34,8 +34,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                 .into(),
     };
     let counters = &facts.target().counter_names.value.lds;
+    let figures = [("stall_share", facts.share(stalls.total())), ("wait_share", facts.share(waits.total()))];
     let suspicion = Some(Suspicion { cause: "bank conflicts", counters });
-    Some(Finding { suspicion, ..facts.finding(&costs, words) })
+    Some(Finding { suspicion, ..facts.finding(&costs, words).with(figures) })
 }
 
 #[cfg(test)]

@@ -7,27 +7,35 @@ mod facts;
 mod flat_access;
 mod hazard_padding;
 mod instruction_cache;
+mod lds_latency;
 mod lds_pressure;
 mod memory_pipe_full;
 mod narrow_accesses;
 mod occupancy_limit;
 mod one_load_at_a_time;
 mod scalar_load_among_lds;
+mod room;
+mod scalar_load_latency;
+mod slow_exit;
+mod suspicion;
+mod uneven_work;
 mod slow_memory;
 mod small_grid;
 mod spills;
 mod starved_matrix;
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Blame;
+use super::{Blame, CaveatKind};
 use super::rows::Time;
 pub(super) use facts::Facts;
+pub use suspicion::{CounterCheck, Suspicion};
 
 /// Of two findings that expose as much, the one that is earlier here is nearer to the cause.
-const RULES: [fn(&Facts<'_>) -> Option<Finding>; 16] = [
+const RULES: [fn(&Facts<'_>) -> Option<Finding>; 20] = [
     one_load_at_a_time::find,
     drained_pipeline::find,
     flat_access::find,
@@ -35,13 +43,17 @@ const RULES: [fn(&Facts<'_>) -> Option<Finding>; 16] = [
     exposed_latency::find,
     slow_memory::find,
     scalar_load_among_lds::find,
+    scalar_load_latency::find,
     memory_pipe_full::find,
     narrow_accesses::find,
     lds_pressure::find,
+    lds_latency::find,
     barrier_imbalance::find,
     hazard_padding::find,
     instruction_cache::find,
     occupancy_limit::find,
+    slow_exit::find,
+    uneven_work::find,
     small_grid::find,
     starved_matrix::find,
 ];
@@ -60,10 +72,14 @@ pub struct Finding {
     pub title: &'static str,
     /// What the trace shows, in whole sentences.
     pub evidence: String,
+    /// The same as numbers, by names that carry their unit.
+    pub figures: BTreeMap<&'static str, f64>,
     /// What to try.
     pub advice: String,
     /// A cause that a trace cannot prove.
     pub suspicion: Option<Suspicion>,
+    /// What the capture's counters say of that, or how to collect them.
+    pub counter_check: Option<CounterCheck>,
     /// The instructions that show it, costliest first.
     pub sites: Vec<Blame>,
     /// The cycles that it is about.
@@ -74,14 +90,11 @@ pub struct Finding {
     pub max_gain_share: f64,
 }
 
-/// A possible cause, and how to confirm it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Suspicion {
-    /// The cause.
-    pub cause: &'static str,
-    /// The hardware counters that would confirm it, for `rocprofv3 --pmc`.
-    pub counters: &'static [&'static str],
+impl Finding {
+    fn with(mut self, figures: impl IntoIterator<Item = (&'static str, f64)>) -> Finding {
+        self.figures.extend(figures);
+        self
+    }
 }
 
 pub(super) fn of(facts: &Facts<'_>) -> Vec<Finding> {
@@ -89,13 +102,16 @@ pub(super) fn of(facts: &Facts<'_>) -> Vec<Finding> {
     let found = RULES.iter().filter_map(|find| find(facts));
     let mut findings: Vec<_> =
         found.filter(|each| facts.kernel.share(exposed(each)) >= LEAST_EXPOSED_SHARE).collect();
+    if facts.kernel.has(CaveatKind::MissedTheWork) {
+        findings.retain(|finding| ["small_grid", "uneven_work"].contains(&finding.rule));
+    }
     findings.sort_by_key(|finding| Reverse(exposed(finding)));
     findings
 }
 
 /// The cycles that a rule finds fault with, by row.
 #[derive(Clone, Debug, Default)]
-struct Costs(std::collections::BTreeMap<usize, Time>);
+struct Costs(BTreeMap<usize, Time>);
 
 impl Costs {
     fn total(&self) -> Time {
@@ -132,7 +148,9 @@ impl Facts<'_> {
             title,
             evidence,
             advice,
+            figures: BTreeMap::from([("wave_time_share", self.share(time))]),
             suspicion: None,
+            counter_check: None,
             sites: self.table.blame(rows, SITES),
             cycles: time.cycles,
             exposed_cycles: self.table.known(time.exposed),

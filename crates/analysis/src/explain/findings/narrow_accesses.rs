@@ -7,10 +7,15 @@ use crate::explain::addresses::{self, Run};
 
 const LEAST_SHARE: f64 = 0.03;
 
+/// The rows of the runs.
+pub(super) fn rows(runs: &[Run]) -> BTreeSet<usize> {
+    runs.iter().flat_map(|run| run.rows.iter().copied()).collect()
+}
+
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let runs = addresses::narrow_runs(facts.table);
-    let narrow: BTreeSet<_> = runs.iter().flat_map(|run| &run.rows).collect();
-    let own = narrow.iter().map(|row| (**row, facts.table.slot(**row).own()));
+    let narrow = rows(&runs);
+    let own = narrow.iter().map(|row| (*row, facts.table.slot(*row).own()));
     let costs = facts.at_least(LEAST_SHARE, own)?;
     let cycles =
         |run: &&Run| run.rows.iter().map(|row| facts.table.slot(*row).own().cycles).sum::<u64>();
@@ -38,12 +43,13 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: advice.into(),
     };
-    Some(facts.finding(&costs, words))
+    let figures = [("accesses", narrow.len() as f64), ("lane_bytes", first.lane_bytes.into())];
+    Some(facts.finding(&costs, words).with(figures))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::explain::lab::{finding, gfx9};
+    use crate::explain::lab::{explain, families, finding, gfx9};
 
     fn sites(stride: u32, between: &str) -> Option<usize> {
         let load = |n| {
@@ -62,5 +68,30 @@ mod tests {
     fn spares_strides_and_bases_that_change() {
         assert_eq!(sites(256, ""), None);
         assert_eq!(sites(4, "v_add_u32 v0, v9, v0"), None);
+        assert_eq!(sites(4, "global_load_dwordx2 v[0:1], v0, s[0:1]"), None);
+        assert_eq!(sites(4, "v_dual_mov_b32 v8, v9 :: v_dual_add_nc_u32 v0, v0, v7"), None);
+    }
+
+    /// The rules on 32 two-byte loads, each after `offset` has put its offset in v1.
+    fn rules(offset: impl Fn(u32) -> String) -> [Vec<(&'static str, bool)>; 3] {
+        let load = |n| format!("{}\n buffer_load_ushort v{}, v1, s[0:3], 0 offen | stall 40\n", offset(n), n + 2);
+        families(&(0..32).map(load).collect::<String>()).map(|script| {
+            let on_memory = explain(&script).findings.into_iter().filter(|it| !it.sites.is_empty());
+            on_memory.map(|it| (it.rule, it.evidence.contains("adjacent"))).collect()
+        })
+    }
+
+    #[test]
+    fn finds_offsets_in_registers_and_is_not_taken_for_a_full_pipe() {
+        let adjacent = rules(|n| format!("v_lshl_add_u32 v1, v0, 6, {}", 2 * n));
+        assert_eq!(adjacent.concat(), [("narrow_accesses", true); 3]);
+        let masked = rules(|n| format!("v_cndmask_b32 v1, -1, v{}, s[4:5]", 100 + n));
+        assert_eq!(masked.concat(), [("narrow_accesses", false); 3]);
+    }
+
+    #[test]
+    fn spares_a_gather_and_one_address_read_again_and_again() {
+        let gather = rules(|n| format!("ds_swizzle_b32 v1, v{}", 100 + n));
+        assert_eq!([gather.concat(), rules(|_| String::new()).concat()], [[("memory_pipe_full", false); 3]; 2]);
     }
 }

@@ -5,16 +5,12 @@ use crate::explain::{Limit, Resource};
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let occupancy = &facts.kernel.occupancy;
-    let (achieved, possible) = (occupancy.achieved?, occupancy.possible.as_ref()?);
+    let (limits, possible) = (facts.limits_within_reach()?, occupancy.possible.as_ref()?);
     let (waves, more_waves) = (possible.waves_per_simd, possible.next_waves_per_simd?);
-    let limits: Vec<_> = possible
-        .tightest()
-        .filter(|limit| occupancy.limited_by.contains(&limit.resource))
-        .collect();
-    // In a single round, no wave was kept out.
-    if limits.is_empty() || achieved.is_single_round {
-        return None;
-    }
+    let doubt = match facts.kernel.resources.lds_bytes.is_none() || facts.kernel.resources.lds_is_least {
+        true => " The capture does not tell all of its LDS, which must leave room too.",
+        false => "",
+    };
     let waits = facts.waits_that_waves_would_hide()?;
     let names: Vec<_> = limits.iter().map(|limit| limit.resource.label()).collect();
     let steps: Vec<_> = limits.into_iter().map(step).collect();
@@ -28,11 +24,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
             possible.slots,
             names.join(" and "),
         ),
-        advice: format!("For {more_waves} waves on a SIMD, {}.", steps.join(" and ")),
+        advice: format!("For {more_waves} waves on a SIMD, {}.{doubt}", steps.join(" and ")),
     };
     let gain = 1.0 - waves / more_waves;
     let finding = facts.finding_about(waits.scaled(gain), &Costs::default(), words);
-    Some(Finding { max_gain_share: gain.min(facts.headroom()), ..finding })
+    Some(Finding { max_gain_share: gain.min(facts.headroom()), ..finding }.with([("waves_per_simd", waves), ("next_waves_per_simd", more_waves)]))
 }
 
 fn step(limit: &Limit) -> String {
@@ -62,13 +58,14 @@ mod tests {
 
     #[test]
     fn fires_and_names_the_next_step() {
-        assert!(advice(WAITING, 176, 2).unwrap().ends_with("go from 176 to at most 168 VGPRs."));
+        assert!(advice(WAITING, 176, 2).unwrap().contains("go from 176 to at most 168 VGPRs."));
     }
 
     #[test]
     fn spares_busy_pipes_spare_registers_and_grids_that_fit_at_once() {
         assert_eq!(advice("50 * v_add_f32 v0, v0, v0 | stall 4", 176, 2), None);
         assert_eq!(advice(WAITING, 64, 2), None);
+        assert_eq!(advice(WAITING, 256, 2), None);
         assert_eq!(advice(WAITING, 176, 1), None);
     }
 }

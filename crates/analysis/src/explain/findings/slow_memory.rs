@@ -20,16 +20,15 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: if is_long {
             "If memory is saturated, only moving fewer bytes or hitting the cache more helps: larger \
-             tiles, more reuse, another order of tiles. If not, allow more loads in flight."
+             tiles, more reuse, another order of tiles. If not, allow more loads in flight.".into()
         } else {
-            "Issue the loads earlier still, or run more waves on each SIMD."
-        }
-        .into(),
+            facts.advice_to_load_earlier(loads.costliest.in_loop)
+        },
     };
     let suspicion = facts
         .cache_misses("the loads miss the cache and queue for memory bandwidth")
         .filter(|_| is_long);
-    Some(Finding { suspicion, ..facts.finding(&loads.costs, words) })
+    Some(Finding { suspicion, ..facts.finding(&loads.costs, words).with(loads.figures()) })
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: advice.into(),
     };
-    (resources.scratch_bytes != Some(0)).then(|| facts.finding(&costs, words))
+    (resources.scratch_bytes != Some(0)).then(|| facts.finding(&costs, words).with(resources.vgpr_spills.map(|count| ("vgpr_spills", count.into()))))
 }
 
 #[cfg(test)]
@@ -44,6 +44,14 @@ mod tests {
     fn fires_in_a_loop() {
         let found = finding("spills", &gfx9(&format!("loop 8\n {RELOAD}\n end"))).unwrap();
         assert_eq!((found.sites[0].site.address, found.cycles), (0x1000, 8 * 108));
+    }
+
+    #[test]
+    fn fires_on_spills_through_the_scratch_descriptor() {
+        let source = "loop 8\n buffer_store_dword v1, off, s[0:3], 0 offset:4
+            buffer_load_dword v1, off, s[0:3], 0 offset:4\n s_waitcnt vmcnt(0) | stall 100\n end";
+        assert!(finding("spills", &gfx9(source)).is_some());
+        assert_eq!(finding("spills", &gfx9(&source.replace("v1, off,", "v1, v0,"))), None);
     }
 
     #[test]

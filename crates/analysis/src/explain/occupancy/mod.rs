@@ -3,9 +3,9 @@
 mod achieved;
 
 use serde::Serialize;
-use wavelens_machine::{Demand, Possible, Resource};
+use wavelens_machine::{Assumption, Demand, Possible, Resource, Target};
 
-pub use achieved::Achieved;
+pub use achieved::{Achieved, LongestWave};
 pub(super) use achieved::{EngineOccupancy, Residents};
 
 use super::code::Code;
@@ -35,7 +35,7 @@ pub(super) fn of(
 ) -> Occupancy {
     let launches = dispatch.profile().engines.iter().map(|engine| engine.counts.launches).max();
     let achieved =
-        elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0)));
+        elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0), room(code, resources)));
     let object =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));
     let named = resources.vgprs.is_none().then(|| named_vgprs(code, kernel)).flatten();
@@ -56,7 +56,7 @@ pub(super) fn of(
         {
             // Had a resource been short, some wave would have had to wait for another to end.
             let is_grid = achieved.is_single_round && !dispatch.profile().health.is_partial();
-            let is_certain = !possible.is_upper_bound || achieved.engines_without_waves > 0;
+            let is_certain = !possible.is_upper_bound || achieved.available_compute_units > achieved.compute_units;
             Vec::from_iter((is_grid && is_certain).then_some(Resource::Grid))
         }
         (Some(possible), Some(_)) => possible.tightest().map(|limit| limit.resource).collect(),
@@ -66,6 +66,23 @@ pub(super) fn of(
         _ => Vec::new(),
     };
     Occupancy { achieved, possible, limited_by, least_vgprs: named.map(|[vgprs, _]| vgprs) }
+}
+
+/// Of several GPUs that fit, the one with the smallest engines counts.
+fn room(code: &Code<'_>, resources: &Resources) -> achieved::Room {
+    const LARGEST_WORKGROUP: u32 = 1024;
+    let units = |target: &Target| {
+        let [fewest, _] = target.chip?.compute_units_per_engine();
+        Some(u64::from(fewest * target.simds_per_compute_unit() / 4))
+    };
+    let units_per_engine = match &code.choice.assumption {
+        None => units(code.target),
+        Some(Assumption::SeveralFit(all)) => all.iter().filter_map(|target| units(target)).min(),
+        Some(_) => None,
+    };
+    let items = resources.workgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul));
+    let lanes = resources.wave_size.filter(|lanes| *lanes > 0).unwrap_or(*code.target.wave_size);
+    achieved::Room { units_per_engine, group_waves: items.unwrap_or(LARGEST_WORKGROUP).div_ceil(lanes) }
 }
 
 /// The VGPRs and the accumulation registers of the kernel's code, and of what it called.

@@ -9,6 +9,7 @@ use super::held::HeldWave;
 use super::hidden;
 use super::log::WaveLog;
 use super::meetings::{self, BarrierSums};
+use super::routes::Router;
 use super::slots::Slots;
 use super::sums::KernelSums;
 use super::walk::{Books, Walker};
@@ -30,6 +31,7 @@ pub(super) struct Plan<'a> {
     pub index: KernelIndex<'a>,
     /// As from [`slots::shared`](super::slots::shared).
     pub shared: Vec<Vec<usize>>,
+    pub most_early: &'a [u64],
 }
 
 impl Plan<'_> {
@@ -47,6 +49,7 @@ pub(super) struct EnginePass<'a> {
     /// Nothing still to come lies before this time.
     horizon: i64,
     walker: Walker<'a>,
+    router: Router,
     /// By lane: the four SIMDs of gfx9, or the one that later families trace.
     busy: [Busy; 4],
     held: Vec<HeldWave>,
@@ -73,6 +76,7 @@ impl<'a> EnginePass<'a> {
             horizons: Box::new(own.horizon.times()),
             horizon: i64::MIN,
             walker: Walker::new(plan.program),
+            router: Router::default(),
             busy: Default::default(),
             held: Vec::new(),
             spare_steps: Vec::new(),
@@ -128,7 +132,7 @@ impl<'a> EnginePass<'a> {
         for (kernel, ((sums, profile), barriers)) in kernels.enumerate() {
             (sums.slots, sums.barriers) = (self.slots.take(program, kernel, profile), barriers);
             sums.close();
-            sums.occupancy.push(self.residents.of_kernel(kernel));
+            sums.occupancy.push(self.residents.of_kernel(self.engine, kernel));
             sums.launches.extend(self.launches.of_kernel(self.engine, kernel));
         }
         if let Some(words) = self.words {
@@ -154,6 +158,10 @@ impl Fold for EnginePass<'_> {
         self.next_id += 1;
         let counts = !wave.instructions.is_empty() && self.plan.has_waves();
         let Some(kernel) = self.plan.index.of(wave.entry).filter(|_| counts) else { return };
+        let most_early = self.plan.most_early.get(kernel).copied().unwrap_or(0);
+        if wave.complete && wave.instructions.len() as u64 <= most_early {
+            return;
+        }
         let lane = if *self.plan.program.code.target.traces_all_simds {
             usize::from(wave.place.simd % 4)
         } else {
@@ -171,6 +179,7 @@ impl Fold for EnginePass<'_> {
         sums.resident[lane].add(wave.begin..held.time(life), self.horizon);
         if wave.complete {
             sums.note_whole_wave(life, name);
+            self.router.add(wave, name, life, &mut sums.routes);
         }
         sums.logs.extend(log);
         if self.plan.options.modelling != Modelling::None {

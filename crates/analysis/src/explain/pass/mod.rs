@@ -11,6 +11,7 @@ mod held;
 mod hidden;
 mod log;
 mod meetings;
+mod routes;
 mod single;
 mod slots;
 mod sums;
@@ -20,6 +21,7 @@ mod walk;
 pub(super) use charge::{LinkKey, LinkSums};
 pub(super) use log::WaveLog;
 pub(super) use meetings::BarrierSums;
+pub(super) use routes::{RouteSums, Routes};
 pub(super) use single::SingleWalker;
 pub(super) use slots::SlotSums;
 pub(super) use sums::{ColdSums, KernelSums};
@@ -32,18 +34,20 @@ use crate::{Clocks, Dispatch};
 use engine::{EnginePass, Plan};
 
 /// The sums of each kernel of the dispatch's profile, and the clocks of its engines. From totals,
-/// they hold only what the starts and ends of waves tell, if those were kept.
+/// they hold only what the starts and ends of waves tell, if those were kept. Whole waves with
+/// no more instructions than `most_early` has for their kernel are left out.
 pub(super) fn run(
     dispatch: &Dispatch,
     program: &Program<'_>,
     options: &Options,
+    most_early: &[u64],
 ) -> (Vec<KernelSums>, Clocks) {
     let profile = dispatch.profile();
     if profile.kernels.is_empty() {
         return Default::default();
     }
     let (index, shared) = (KernelIndex::new(profile), slots::shared(program, &profile.kernels));
-    let plan = Plan { dispatch, program, options, index, shared };
+    let plan = Plan { dispatch, program, options, index, shared, most_early };
     let folded = dispatch.fold(|engine| EnginePass::new(&plan, engine), EnginePass::finish);
     let is_partial = folded.health.is_partial() && plan.has_waves();
     let (mut all, mut readings): (Vec<_>, Vec<_>) =

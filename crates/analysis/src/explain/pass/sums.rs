@@ -7,6 +7,7 @@ use super::charge::Links;
 use super::coverage::Coverage;
 use super::log::WaveLog;
 use super::meetings::BarrierSums;
+use super::routes::Routes;
 use super::slots::SlotSums;
 use super::trips::Nests;
 use crate::explain::WaveName;
@@ -39,6 +40,7 @@ pub(in crate::explain) struct KernelSums {
     /// From the end of each wave's last instruction to its own.
     pub tail_cycles: u64,
     pub whole_waves: Samples,
+    pub routes: Routes,
     /// The shortest and the longest whole wave.
     pub extremes: Option<[(u32, WaveName); 2]>,
     pub work: Work,
@@ -57,6 +59,12 @@ impl KernelSums {
     pub(super) fn note_whole_wave(&mut self, cycles: u32, name: WaveName) {
         self.whole_waves.add(cycles);
         self.widen_extremes([(cycles, name); 2]);
+    }
+
+    /// Takes the sums of some of its waves in place of its own, but for what is about all waves.
+    pub(in crate::explain) fn narrow_to(&mut self, some: KernelSums) {
+        let KernelSums { routes, logs, .. } = std::mem::replace(self, some);
+        (self.routes, self.logs) = (routes, logs);
     }
 
     fn widen_extremes(&mut self, [short, long]: [(u32, WaveName); 2]) {
@@ -92,6 +100,7 @@ impl KernelSums {
             self.barriers.entry(row).or_default().merge(barrier);
         }
         self.waves += other.waves;
+        self.routes.merge(other.routes);
         self.tail_cycles += other.tail_cycles;
         self.whole_waves.merge(&other.whole_waves);
         other.extremes.into_iter().for_each(|extremes| self.widen_extremes(extremes));
