@@ -149,9 +149,8 @@ fn write_listing<'a>(
 ) -> io::Result<()> {
     page.line("")?;
     let figures = ["cycle", "address", "line"].map(Column::Figure);
-    let mut table = Table::new(
-        figures.into_iter().chain([Column::Instruction, Column::Label("delay")]),
-    );
+    let mut table =
+        Table::new(figures.into_iter().chain([Column::Instruction, Column::Label("delay")]));
     for (cycle, each) in rows {
         let cause = each.cause.filter(|_| each.mean_delay_cycles >= 0.5);
         let delay = cause.map(|cause| {

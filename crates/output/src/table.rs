@@ -29,7 +29,9 @@ pub(crate) enum Column {
 impl Column {
     fn title(self) -> [&'static str; 2] {
         let title = match self {
-            Self::Figure(title) | Self::Label(title) | Self::Text(title) | Self::Name(title) => title,
+            Self::Figure(title) | Self::Label(title) | Self::Text(title) | Self::Name(title) => {
+                title
+            }
             Self::Instruction => "instruction",
         };
         title.split_once('\n').map_or(["", title], Into::into)

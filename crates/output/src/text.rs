@@ -72,7 +72,10 @@ pub(crate) fn short_instruction(text: &str, width: usize) -> Cow<'_, str> {
     let Some((_, last)) = text.rsplit_once(", ").filter(|_| text.width() > width) else {
         return cut(text, width);
     };
-    let flags = last.split(' ').skip(1).filter(|word| !word.contains([':', '[']) || word.starts_with("th:"));
+    let flags = last
+        .split(' ')
+        .skip(1)
+        .filter(|word| !word.contains([':', '[']) || word.starts_with("th:"));
     let tail: String = flags.map(|flag| format!(" {flag}")).collect();
     let room = |tail: &str| width.saturating_sub(tail.width());
     // Where not even the mnemonic would be left, the last flag has to do.

@@ -71,7 +71,10 @@ impl Script {
         let (mut lines, mut open) = (Vec::new(), Vec::new());
         for line in source.lines().map(str::trim).filter(|line| !line.is_empty()) {
             if let Some(trips) = line.strip_prefix("loop ") {
-                open.push((lines.len(), trips.split(' ').map(|trips| trips.parse().expect("a trip count")).collect()));
+                open.push((
+                    lines.len(),
+                    trips.split(' ').map(|trips| trips.parse().expect("a trip count")).collect(),
+                ));
             } else if line == "end" {
                 let (first, trips) = open.pop().expect("an open loop");
                 let text = format!("s_cbranch_scc1 {}", 65_535 - (lines.len() - first));

@@ -6,7 +6,6 @@ use super::fitted::Fitted;
 use wavelens_machine::Traits;
 
 use super::closeup::{self, Waves};
-use super::{Paths, exit};
 use super::pass::KernelSums;
 use super::program::Program;
 use super::rows::Table;
@@ -14,6 +13,7 @@ use super::{
     Activity, Elapsed, KernelExplanation, MatrixTiming, Options, Pipes, barriers, caveats,
     findings, loops, occupancy, waits, wave,
 };
+use super::{Paths, exit};
 use crate::{Clocks, Dispatch};
 
 pub(super) fn kernel(
@@ -90,7 +90,8 @@ pub(super) fn kernel(
     kernel.model = fitted.map(|fitted| fitted.model);
     let _ = options;
     let waves = Waves { dispatch, kernel: place, paths: &kernel.paths };
-    kernel.instruction = options.instruction.and_then(|pc| closeup::instruction(&table, waves, &kernel.waits, pc));
+    kernel.instruction =
+        options.instruction.and_then(|pc| closeup::instruction(&table, waves, &kernel.waits, pc));
     let chosen = options.loop_number.and_then(|number| kernel.numbered_loop(number));
     kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, waves, each));
     keep_to_loop(&mut kernel, &mut table);

@@ -106,7 +106,10 @@ pub(super) fn of(
         add(CaveatKind::MissedTheWork, message);
     }
     if let Some(early) = kernel.paths.early.as_ref().filter(|_| kernel.paths.leaves_out_early) {
-        let at = early.longest_jump.as_ref().map(|site| format!(" by the branch at {:#x}", site.address));
+        let at = early
+            .longest_jump
+            .as_ref()
+            .map(|site| format!(" by the branch at {:#x}", site.address));
         let message = format!(
             "{} of {} waves leave{} after at most {} instructions and {:.0} cycles on average. The \
              figures are for the {} that work; --all-waves counts all.",
@@ -136,7 +139,8 @@ pub(super) fn of(
         );
         add(CaveatKind::UnknownInstructions, &message);
     }
-    if missed.is_none() && (kernel.waves < ENOUGH_WAVES || profile.total.hits < ENOUGH_INSTRUCTIONS) {
+    if missed.is_none() && (kernel.waves < ENOUGH_WAVES || profile.total.hits < ENOUGH_INSTRUCTIONS)
+    {
         let message = format!(
             "The sample is small (waves: {}, instructions: {}), so another run may differ. Trace \
              more with --att-shader-engine-mask.",

@@ -34,7 +34,10 @@ pub(super) struct Chain {
 }
 
 /// The producers of what `row` reads. Where it ran, those that did not are left out.
-pub(super) fn producers(table: &Table<'_>, row: usize) -> (Vec<(Register, wavelens_machine::Reach)>, RegisterSet) {
+pub(super) fn producers(
+    table: &Table<'_>,
+    row: usize,
+) -> (Vec<(Register, wavelens_machine::Reach)>, RegisterSet) {
     let (code, ran) = (&table.program.code.machine, |row| table.slots.contains_key(&row));
     let (mut all, mut from_entry) = (Vec::new(), RegisterSet::default());
     for register in code[row].reads.iter().copied().collect::<RegisterSet>().iter() {
@@ -62,7 +65,9 @@ pub(super) fn back_from(table: &Table<'_>, start: usize) -> Chain {
         searched += 1;
         let ((sources, from_entry), unit) = (producers(table, row), table.instruction(row).unit);
         let is_argument = unit == Unit::ScalarMemory && sources.is_empty();
-        if is_argument || row != start && matches!(unit, Unit::VectorMemory | Unit::Lds | Unit::ScalarMemory) {
+        if is_argument
+            || row != start && matches!(unit, Unit::VectorMemory | Unit::Lds | Unit::ScalarMemory)
+        {
             let origin = if is_argument { ChainOrigin::KernelArgument } else { ChainOrigin::Load };
             return chain(&consumer_of, row, origin);
         }

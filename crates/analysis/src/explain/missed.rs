@@ -12,11 +12,20 @@ const MOST_SHARE_RUN: f64 = 0.25;
 const LONGER_LIFE_FACTOR: f64 = 2.0;
 
 /// Waves that skip most of a kernel, and write nothing where that part would, did no work.
-pub(super) fn message(code: &Code<'_>, profile: &KernelProfile, kernel: &KernelExplanation) -> Option<String> {
+pub(super) fn message(
+    code: &Code<'_>,
+    profile: &KernelProfile,
+    kernel: &KernelExplanation,
+) -> Option<String> {
     let ran = || kernel.rows.iter().map(|row| row.site.row.index());
     let first = ran().next().filter(|_| profile.unmatched.hits == 0)?;
-    let all = profile.symbol.as_ref().map_or_else(|| code.machine.function_of(first), |it| it.rows.clone());
-    let writes = |one: &Descriptor| one.unit == Unit::VectorMemory && one.has(Traits::STORE | Traits::ATOMIC);
+    let all = profile
+        .symbol
+        .as_ref()
+        .map_or_else(|| code.machine.function_of(first), |it| it.rows.clone());
+    let writes = |one: &Descriptor| {
+        one.unit == Unit::VectorMemory && one.has(Traits::STORE | Traits::ATOMIC)
+    };
     let is_missed = kernel.loops.is_empty()
         && ran().count() as f64 <= MOST_SHARE_RUN * all.len() as f64
         && !ran().any(|row| writes(&code.machine[row]) || code.machine[row].unit == Unit::Matrix)

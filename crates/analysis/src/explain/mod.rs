@@ -59,17 +59,19 @@ use serde::Serialize;
 pub use barriers::Barrier;
 pub use caveats::{Caveat, CaveatKind};
 pub use chain::ChainOrigin;
-pub use closeup::{InstructionDetail, LiveRegisters, LoopDetail, LoopRow, LoosestWait, Related, UnitCount};
-pub use exit::Exit;
-pub use paths::{PathGroup, Paths};
+pub use closeup::{
+    InstructionDetail, LiveRegisters, LoopDetail, LoopRow, LoosestWait, Related, UnitCount,
+};
 pub use cycles::{Activity, Part};
 pub use elapsed::{Doubt, Elapsed, EngineSpan};
 pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
+pub use exit::Exit;
 pub use findings::{CounterCheck, Finding, Suspicion};
 pub use fitted::Model;
 pub use loops::{Loop, Phases, Unrolled};
 pub use markers::{Region, RegionKind, RegionSpan};
 pub use occupancy::{Achieved, LongestWave, Occupancy};
+pub use paths::{PathGroup, Paths};
 pub use pipes::{MatrixTiming, Pipes};
 pub use rows::{Blame, RowFigures, Site};
 pub use spread::Spread;
@@ -244,7 +246,8 @@ impl Dispatch {
     pub fn explain(&self, options: &Options) -> Explanation {
         let program = program::Program::new(self);
         let (mut sums, clocks) = pass::run(self, &program, options, &[]);
-        let most_early: Vec<_> = sums.iter().map(|it| paths::most_early_instructions(&it.routes)).collect();
+        let most_early: Vec<_> =
+            sums.iter().map(|it| paths::most_early_instructions(&it.routes)).collect();
         if !options.all_waves && most_early.iter().any(|most| *most > 0) {
             let (working, _) = pass::run(self, &program, options, &most_early);
             sums.iter_mut().zip(working).for_each(|(all, working)| all.narrow_to(working));

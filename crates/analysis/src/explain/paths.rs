@@ -57,7 +57,8 @@ impl Paths {
 
     pub(super) fn of(table: &Table<'_>, routes: &Routes, leaves_out_early: bool) -> Paths {
         let most_early = most_early_instructions(routes);
-        let works = |route: &RouteSums| route.instructions.spread().is_some_and(|all| all.max > most_early);
+        let works =
+            |route: &RouteSums| route.instructions.spread().is_some_and(|all| all.max > most_early);
         let mut all: Vec<_> = routes.0.values().copied().collect();
         all.sort_by_key(|route| (Reverse(route.cycles.sum), route.first_wave.id));
         let group = |route: &RouteSums| {
@@ -88,7 +89,8 @@ impl Paths {
 
 /// The most instructions of a wave that left at once, or 0. All that work ran more.
 pub(super) fn most_early_instructions(routes: &Routes) -> u64 {
-    let spreads = routes.0.values().filter_map(|it| it.instructions.spread().zip(it.cycles.spread()));
+    let spreads =
+        routes.0.values().filter_map(|it| it.instructions.spread().zip(it.cycles.spread()));
     let mut all: Vec<_> = spreads.collect();
     all.sort_by(|a, b| a.0.mean.total_cmp(&b.0.mean).then(a.1.mean.total_cmp(&b.1.mean)));
     let Some((work, life)) = all.last().copied() else { return 0 };

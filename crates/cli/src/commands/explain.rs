@@ -93,8 +93,10 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
         selected.iter().map(|(dispatch, kernels)| (*dispatch, kernels.iter().copied())),
     );
     let focus = args.focus();
-    let is_for_a_screen =
-        args.format == TextOrJson::Text && !args.brief && args.top.is_none() && focus == Focus::Kernel;
+    let is_for_a_screen = args.format == TextOrJson::Text
+        && !args.brief
+        && args.top.is_none()
+        && focus == Focus::Kernel;
     let left_out = if is_for_a_screen { keep_costliest(&mut selected) } else { 0 };
 
     let explained = progress::show(capture, read, 1, || args.answer(&selected, capture.health()))?;

@@ -49,8 +49,9 @@ impl Target {
         let gfxip = family.map(Family::gfxip).or(name.and_then(major_version));
         narrow(&mut fit, |target| Some(target.family.gfxip()) == gfxip);
         narrow(&mut fit, |target| family == Some(Family::Mi400) && target.isa == Isa::Mi400);
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut seems_to_spill) = (FxHashSet::default(), false);
         for text in texts {
+            seems_to_spill |= text.starts_with("buffer_store_dword ") && text.contains(", off, ");
             let opcode = seen.insert(mnemonic(text)).then(|| sets_with(mnemonic(text))).flatten();
             for sets in [opcode, sets_with_modifiers(text)].into_iter().flatten() {
                 narrow(&mut fit, |target| sets.contains(&target.isa));
@@ -58,7 +59,12 @@ impl Target {
         }
         narrow(&mut fit, |target| Some(target.family) == family);
         let mut usual = Family::ALL.iter().map(|family| Target::usual(*family));
-        let target = usual.find(|usual| fit.contains(usual)).unwrap_or(fit[0]);
+        let mut likely = fit.clone();
+        narrow(&mut likely, |target| seems_to_spill && *target.spills_through_buffers);
+        // The usual GPU of the oldest family that is left.
+        let is_likely =
+            |usual: &&Target| usual.family == likely[0].family && likely.contains(usual);
+        let target = usual.find(is_likely).unwrap_or(likely[0]);
         let assumption = match name {
             Some(name) => Some(Assumption::UnknownName(name.to_owned())),
             None => (fit.len() > 1).then_some(Assumption::SeveralFit(fit)),
@@ -172,6 +178,7 @@ mod tests {
             (gfx9, "v_mfma_f32_16x16x32_f16 a[0:3], v[0:3], v[4:7], 0", "gfx950", false),
             (gfx9, "v_bitop3_b32 v0, v1, v2, v3", "gfx950", false),
             (gfx9, "buffer_load_dwordx4 v0, s[0:3], 0 offen lds", "gfx950", false),
+            (None, "buffer_store_dword v1, off, s[0:3], 0 offset:4", "gfx90a", true),
             (None, "s_clause 0x1", "gfx1030", true),
             (None, "s_delay_alu instid0(VALU_DEP_1)", "gfx1100", true),
             (None, "s_wait_kmcnt 0x0", "gfx1201", true),

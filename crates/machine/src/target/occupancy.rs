@@ -148,7 +148,11 @@ impl Target {
             sgprs
                 .map(|(pool, used)| (Resource::Sgprs, groups_of(by_sgprs(pool, used)), Some(used))),
             lds.map(|used| (Resource::Lds, lds_pool.takers(used), Some(used))),
-            group_waves.is_some_and(|waves| waves > 1).then_some((Resource::Barriers, barriers, None)),
+            group_waves.is_some_and(|waves| waves > 1).then_some((
+                Resource::Barriers,
+                barriers,
+                None,
+            )),
         ];
         let per_simd = |groups: u32| f64::from(groups) * f64::from(waves) / f64::from(simds);
         let limit = |(resource, groups, used): (Resource, u32, Option<u32>)| {
@@ -166,7 +170,9 @@ impl Target {
         // Registers are freed on every SIMD alike, which can make room for several workgroups.
         let lifted = |(resource, allowed, _): &(Resource, u32, Option<u32>)| match resource {
             _ if *allowed > groups => *allowed,
-            Resource::Vgprs | Resource::Sgprs => groups_of((groups + 1).saturating_mul(waves).div_ceil(simds)),
+            Resource::Vgprs | Resource::Sgprs => {
+                groups_of((groups + 1).saturating_mul(waves).div_ceil(simds))
+            }
             _ => groups + 1,
         };
         let next_groups = all_groups.iter().flatten().map(lifted).min().unwrap_or(0);

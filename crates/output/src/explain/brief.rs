@@ -17,20 +17,56 @@ const SENTENCES_COLUMNS: usize = 500;
 
 /// Members that the full form has for drilling down, at any depth.
 const DETAILS: &[&str] = &[
-    "row", "mangled_name", "rows", "engines", "fastest_and_slowest_wave", "example", "groups",
-    "working_instructions", "waves_per_unit", "longest_wave", "latest", "last_by_simd", "held_by",
-    "limits", "code_bytes", "own_cycles", "cycles_by_counter", "is_joint", "measured", "retired",
-    "mean_measured_latency_cycles", "std_dev", "head", "line", "imbalance_cycles", "meetings",
+    "row",
+    "mangled_name",
+    "rows",
+    "engines",
+    "fastest_and_slowest_wave",
+    "example",
+    "groups",
+    "working_instructions",
+    "waves_per_unit",
+    "longest_wave",
+    "latest",
+    "last_by_simd",
+    "held_by",
+    "limits",
+    "code_bytes",
+    "own_cycles",
+    "cycles_by_counter",
+    "is_joint",
+    "measured",
+    "retired",
+    "mean_measured_latency_cycles",
+    "std_dev",
+    "head",
+    "line",
+    "imbalance_cycles",
+    "meetings",
 ];
 /// Lists that say nothing if they are cut.
-const WHOLE_LISTS: &[&str] = &["caveats", "mix", "reads", "writes", "counters", "addresses", "workgroup_size", "grid_size", "needed_by", "body"];
+const WHOLE_LISTS: &[&str] = &[
+    "caveats",
+    "mix",
+    "reads",
+    "writes",
+    "counters",
+    "addresses",
+    "workgroup_size",
+    "grid_size",
+    "needed_by",
+    "body",
+];
 
 /// Writes the schema `wavelens.explain` on one line, with under 8 kB for each kernel: lists are
 /// cut to their costliest entries, details and unknown values are left out, and figures rounded.
 pub fn write_brief(out: &mut dyn Write, explained: &Explained<'_>) -> io::Result<()> {
-    let issues = |health: &wavelens_analysis::Health| shortened("issues", crate::json::health(health), [3, 2]);
+    let issues = |health: &wavelens_analysis::Health| {
+        shortened("issues", crate::json::health(health), [3, 2])
+    };
     let dispatch = |ExplainedDispatch { dispatch, kernels }: &ExplainedDispatch<'_>| {
-        let kernels = kernels.iter().map(|(_, whole)| kernel(super::json::kernel(whole, explained.focus)));
+        let kernels =
+            kernels.iter().map(|(_, whole)| kernel(super::json::kernel(whole, explained.focus)));
         let health = &dispatch.profile().health;
         json!({
             "dispatch": dispatch.number(),
@@ -53,7 +89,8 @@ pub fn write_brief(out: &mut dyn Write, explained: &Explained<'_>) -> io::Result
 
 fn kernel(mut whole: Value) -> Value {
     whole["name"] = short_name(whole["name"].as_str().unwrap_or_default(), NAME_COLUMNS).into();
-    let cycles = |each: &Value| std::cmp::Reverse((each["is_main"] == true, each["cycles"].as_u64()));
+    let cycles =
+        |each: &Value| std::cmp::Reverse((each["is_main"] == true, each["cycles"].as_u64()));
     for list in ["loops", "parts"] {
         whole[list].as_array_mut().into_iter().for_each(|all| all.sort_by_key(cycles));
     }
@@ -62,7 +99,8 @@ fn kernel(mut whole: Value) -> Value {
     }
     let mut forms = LIST_LENGTHS.into_iter().map(|lengths| shortened("", whole.clone(), lengths));
     let essentials = || {
-        let members = ["name", "elapsed", "bound", "findings"].map(|name| (name.to_owned(), whole[name].clone()));
+        let members = ["name", "elapsed", "bound", "findings"]
+            .map(|name| (name.to_owned(), whole[name].clone()));
         shortened("", Map::from_iter(members).into(), [1, 1])
     };
     forms.find(|form| form.to_string().len() <= MOST_KERNEL_BYTES).unwrap_or_else(essentials)
@@ -95,7 +133,9 @@ fn shortened(name: &str, value: Value, [outer, inner]: [usize; 2]) -> Value {
             };
             members.into_iter().filter(is_kept).map(short).collect()
         }
-        Value::String(text) if name == "instruction" => short_instruction(&text, INSTRUCTION_COLUMNS).into(),
+        Value::String(text) if name == "instruction" => {
+            short_instruction(&text, INSTRUCTION_COLUMNS).into()
+        }
         Value::String(text) if name == "file" => text.rsplit('/').next().unwrap_or_default().into(),
         Value::String(text) => cut(&text, SENTENCES_COLUMNS).into(),
         Value::Number(number) if number.is_f64() => {

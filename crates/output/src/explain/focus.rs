@@ -19,7 +19,9 @@ impl View<'_> {
             Focus::Kernel => self.write_overview(page),
             Focus::Loop(number) | Focus::LoopInOrder(number) => {
                 let in_order = focus == Focus::LoopInOrder(number);
-                kernel.numbered_loop(number).map_or(Ok(()), |each| self.write_loop(page, each, in_order))
+                kernel
+                    .numbered_loop(number)
+                    .map_or(Ok(()), |each| self.write_loop(page, each, in_order))
             }
             Focus::Instruction(_) => {
                 kernel.instruction.iter().try_for_each(|one| self.write_instruction(page, one))
@@ -82,18 +84,31 @@ impl View<'_> {
     }
 
     fn write_in_order(&self, page: &mut Page<'_>, detail: &LoopDetail) -> io::Result<()> {
-        let columns = [Figure("mean\ncycle"), Figure("takes"), Figure("live\nVGPRs"), Figure("address"), Instruction, Text("place")];
+        let columns = [
+            Figure("mean\ncycle"),
+            Figure("takes"),
+            Figure("live\nVGPRs"),
+            Figure("address"),
+            Instruction,
+            Text("place"),
+        ];
         let all = View { rows: usize::MAX, ..*self };
-        all.write_table(page, Some("Instructions in order"), columns, detail.instructions.iter(), |row| {
-            [
-                row.mean_issue_cycle.map(words::whole).unwrap_or_default(),
-                crate::text::mean(row.mean_cycles),
-                row.live_vgprs.to_string(),
-                words::address(&row.site),
-                row.site.instruction.to_string(),
-                self.place(&row.site),
-            ]
-        })
+        all.write_table(
+            page,
+            Some("Instructions in order"),
+            columns,
+            detail.instructions.iter(),
+            |row| {
+                [
+                    row.mean_issue_cycle.map(words::whole).unwrap_or_default(),
+                    crate::text::mean(row.mean_cycles),
+                    row.live_vgprs.to_string(),
+                    words::address(&row.site),
+                    row.site.instruction.to_string(),
+                    self.place(&row.site),
+                ]
+            },
+        )
     }
 
     pub(super) fn write_title(
@@ -258,10 +273,16 @@ impl View<'_> {
 }
 
 fn write_mix(page: &mut Page<'_>, detail: &LoopDetail) -> io::Result<()> {
-    let counts = detail.mix.iter().map(|it| format!("{} {}", (it.per_iteration * 10.0).round() / 10.0, it.unit.label()));
+    let counts = detail
+        .mix
+        .iter()
+        .map(|it| format!("{} {}", (it.per_iteration * 10.0).round() / 10.0, it.unit.label()));
     page.paragraph(&format!("Each iteration runs: {}", counts.collect::<Vec<_>>().join(", ")))?;
-    let peaks = [("VGPRs", &detail.live_vgprs), ("SGPRs", &detail.live_sgprs)].into_iter().filter_map(|(name, peak)| {
-        peak.as_ref().map(|peak| format!("{} {name} at {}", peak.count, words::address(&peak.at)))
-    });
+    let peaks = [("VGPRs", &detail.live_vgprs), ("SGPRs", &detail.live_sgprs)]
+        .into_iter()
+        .filter_map(|(name, peak)| {
+            peak.as_ref()
+                .map(|peak| format!("{} {name} at {}", peak.count, words::address(&peak.at)))
+        });
     page.paragraph(&format!("Live registers peak at {}", peaks.collect::<Vec<_>>().join(", and ")))
 }

@@ -10,9 +10,15 @@ use crate::Page;
 use crate::text::{count, counted};
 
 impl View<'_> {
-    pub(super) fn write_instruction(&self, page: &mut Page<'_>, one: &InstructionDetail) -> io::Result<()> {
+    pub(super) fn write_instruction(
+        &self,
+        page: &mut Page<'_>,
+        one: &InstructionDetail,
+    ) -> io::Result<()> {
         self.write_title(page, &one.site, one.hits, one.cycles, None)?;
-        let list = |names: &[String]| if names.is_empty() { "no register".into() } else { names.join(", ") };
+        let list = |names: &[String]| {
+            if names.is_empty() { "no register".into() } else { names.join(", ") }
+        };
         page.paragraph(&format!("Reads {}. Writes {}.", list(&one.reads), list(&one.writes)))?;
         if !one.is_known {
             page.paragraph("It is not understood, and is taken to read and write every register.")?;
@@ -22,8 +28,14 @@ impl View<'_> {
         }
         for (what, related) in [("Its wait", &one.wait), ("Its first use", &one.first_use)] {
             let Some(Related { site, mean_cycles, .. }) = related else { continue };
-            let when = mean_cycles.map(|cycles| format!(", {} cycles after its issue", words::whole(cycles)));
-            page.paragraph(&format!("{what}: {}  {}{}", words::address(site), site.instruction, when.unwrap_or_default()))?;
+            let when = mean_cycles
+                .map(|cycles| format!(", {} cycles after its issue", words::whole(cycles)));
+            page.paragraph(&format!(
+                "{what}: {}  {}{}",
+                words::address(site),
+                site.instruction,
+                when.unwrap_or_default()
+            ))?;
         }
         one.loosest.iter().try_for_each(|each| page.paragraph(&loosest(each)))?;
         self.write_related(page, "Producers", "mean cycles\nbefore", &one.producers)?;
@@ -37,14 +49,33 @@ impl View<'_> {
         if one.chain.is_empty() && one.chain_origin == ChainOrigin::KernelArgument {
             return section(page, "It loads a kernel argument");
         }
-        let (all, columns) = (View { rows: usize::MAX, ..*self }, [Figure("address"), Instruction, Text("place")]);
-        all.write_table(page, Some(&format!("The chain back to {origin}")), columns, one.chain.iter(), |site| {
-            [words::address(site), site.instruction.to_string(), self.place(site)]
-        })
+        let (all, columns) =
+            (View { rows: usize::MAX, ..*self }, [Figure("address"), Instruction, Text("place")]);
+        all.write_table(
+            page,
+            Some(&format!("The chain back to {origin}")),
+            columns,
+            one.chain.iter(),
+            |site| [words::address(site), site.instruction.to_string(), self.place(site)],
+        )
     }
 
-    fn write_related(&self, page: &mut Page<'_>, title: &str, gap: &'static str, all: &[Related]) -> io::Result<()> {
-        let columns = [Label("registers"), Figure(gap), Figure("times"), Figure("address"), Instruction, Text("place"), Label("")];
+    fn write_related(
+        &self,
+        page: &mut Page<'_>,
+        title: &str,
+        gap: &'static str,
+        all: &[Related],
+    ) -> io::Result<()> {
+        let columns = [
+            Label("registers"),
+            Figure(gap),
+            Figure("times"),
+            Figure("address"),
+            Instruction,
+            Text("place"),
+            Label(""),
+        ];
         self.write_table(page, Some(title), columns, all.iter(), |each| {
             [
                 each.registers.join(" "),
@@ -66,8 +97,12 @@ fn loosest(wait: &LoosestWait) -> String {
     });
     let allowed = match wait.loosest_count {
         None => format!("No register needs the wait on {name}"),
-        Some(count) if count == wait.count => format!("The registers allow no looser count than {name}({count})"),
-        Some(count) => format!("The registers allow {name}({count}) in place of {name}({})", wait.count),
+        Some(count) if count == wait.count => {
+            format!("The registers allow no looser count than {name}({count})")
+        }
+        Some(count) => {
+            format!("The registers allow {name}({count}) in place of {name}({})", wait.count)
+        }
     };
     let others = wait.without_registers.first().map(|first| {
         format!(

@@ -42,7 +42,9 @@ pub(super) fn kernel(whole: &KernelExplanation, focus: Focus) -> Value {
             kernel.waits = Vec::from_iter(wait_at(whole, pc).cloned());
             kernel.barriers = Vec::from_iter(barrier_at(whole, pc).cloned());
         }
-        Focus::Wave(_) | Focus::Instruction(_) => (kernel.waits, kernel.barriers) = Default::default(),
+        Focus::Wave(_) | Focus::Instruction(_) => {
+            (kernel.waits, kernel.barriers) = Default::default()
+        }
         Focus::Kernel | Focus::LoopInOrder(_) => {}
     }
     kernel.rows.retain(

@@ -79,7 +79,9 @@ impl Focus {
     pub fn is_in(self, kernel: &KernelExplanation) -> bool {
         match self {
             Focus::Kernel => true,
-            Focus::Loop(number) | Focus::LoopInOrder(number) => kernel.numbered_loop(number).is_some(),
+            Focus::Loop(number) | Focus::LoopInOrder(number) => {
+                kernel.numbered_loop(number).is_some()
+            }
             Focus::Instruction(_) => kernel.instruction.is_some(),
             Focus::Wait(pc) => wait_at(kernel, pc).is_some() || barrier_at(kernel, pc).is_some(),
             Focus::Wave(id) => kernel.wave_details.iter().any(|wave| wave.name.id == id),

@@ -135,15 +135,21 @@ impl View<'_> {
 
     fn write_occupancy(&self, page: &mut Page<'_>) -> io::Result<()> {
         let (kernel, resources) = (self.kernel, text::resources(&self.kernel.resources));
-        let least = kernel.occupancy.least_vgprs.map(|vgprs| format!("at least {vgprs} VGPRs, by its code"));
+        let least = kernel
+            .occupancy
+            .least_vgprs
+            .map(|vgprs| format!("at least {vgprs} VGPRs, by its code"));
         let scratch = kernel.scratch_accesses;
         let spills = match (scratch, kernel.resources.vgpr_spills) {
             (1.., _) => Some(format!("{} accesses to scratch memory", count(scratch))),
             (0, Some(0)) => Some("no VGPR spills".to_owned()),
             _ => (!kernel.rows.is_empty()).then(|| "no access to scratch memory".to_owned()),
         };
-        let used: Vec<_> =
-            least.into_iter().chain(Some(resources).filter(|all| !all.is_empty())).chain(spills).collect();
+        let used: Vec<_> = least
+            .into_iter()
+            .chain(Some(resources).filter(|all| !all.is_empty()))
+            .chain(spills)
+            .collect();
         let lines = [
             words::occupancy(&kernel.occupancy),
             Some(used.join("; ")).filter(|all| !all.is_empty()),

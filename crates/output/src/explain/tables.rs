@@ -58,7 +58,11 @@ impl View<'_> {
             let mean = || words::whole(each.mean_iteration_cycles);
             let line = each.line.as_ref().filter(|_| self.has_useful_lines);
             [
-                format!("{}{inside}{unrolled}{}", each.number, if each.is_main { ", main" } else { "" }),
+                format!(
+                    "{}{inside}{unrolled}{}",
+                    each.number,
+                    if each.is_main { ", main" } else { "" }
+                ),
                 self.share(each.cycles),
                 each.trips.as_ref().map(words::spread).unwrap_or_default(),
                 each.iteration_cycles.as_ref().map_or_else(mean, words::spread),
@@ -141,7 +145,14 @@ impl View<'_> {
         if lengths().fold(0.0, f64::max) < 1.25 * lengths().fold(f64::INFINITY, f64::min) {
             return Ok(());
         }
-        let columns = [Figure("waves"), Figure("instructions"), Figure("cycles"), Label("longest jump"), Label("such as"), Label("")];
+        let columns = [
+            Figure("waves"),
+            Figure("instructions"),
+            Figure("cycles"),
+            Label("longest jump"),
+            Label("such as"),
+            Label(""),
+        ];
         self.write_table(page, Some("Paths"), columns, groups.iter(), |group| {
             [
                 count(group.waves),

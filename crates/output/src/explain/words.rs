@@ -1,6 +1,9 @@
 //! Parts of an explanation in a few words.
 
-use wavelens_analysis::explain::{Activity, Barrier, CounterCheck, Finding, KernelExplanation, Occupancy, Part, Pipes, Site, Spread, Wait, WaveName};
+use wavelens_analysis::explain::{
+    Activity, Barrier, CounterCheck, Finding, KernelExplanation, Occupancy, Part, Pipes, Site,
+    Spread, Wait, WaveName,
+};
 
 use crate::text::{self, count, counted, percent};
 
@@ -67,9 +70,15 @@ pub(super) fn parts(parts: &[Part]) -> String {
 /// How much time nothing hides, leaving out the issue itself, which a lone wave always exposes.
 pub(super) fn headline(kernel: &KernelExplanation) -> Option<String> {
     let share = |cycles| percent(kernel.share(cycles));
-    let (issue, others): (Vec<&Part>, Vec<_>) = kernel.parts.iter().partition(|it| it.activity == Activity::Issue);
-    let most = others.into_iter().max_by_key(|part| part.exposed_cycles).filter(|it| it.exposed_cycles > Some(0));
-    let most = most.and_then(|it| Some(format!(", above all {} ({})", it.activity.label(), share(it.exposed_cycles?))));
+    let (issue, others): (Vec<&Part>, Vec<_>) =
+        kernel.parts.iter().partition(|it| it.activity == Activity::Issue);
+    let most = others
+        .into_iter()
+        .max_by_key(|part| part.exposed_cycles)
+        .filter(|it| it.exposed_cycles > Some(0));
+    let most = most.and_then(|it| {
+        Some(format!(", above all {} ({})", it.activity.label(), share(it.exposed_cycles?)))
+    });
     Some(format!(
         "They issue for {} of their time, and are held up with nothing to hide it for {}{}.",
         share(issue.first().map_or(0, |part| part.cycles)),
@@ -83,19 +92,30 @@ pub(super) fn exit(kernel: &KernelExplanation) -> Option<String> {
     const LEAST_SHARE: f64 = 0.05;
     let exit = kernel.exit.as_ref().filter(|exit| kernel.share(exit.cycles) >= LEAST_SHARE)?;
     let cause = match exit.stores.first() {
-        Some(last) => format!("until memory has acknowledged its stores, the last being {}", named(last)),
+        Some(last) => {
+            format!("until memory has acknowledged its stores, the last being {}", named(last))
+        }
         None => "although it has no store in flight: that is what ending a wave takes".to_owned(),
     };
-    Some(format!("Exit: after its last instruction a wave keeps its slot for {} cycles, {cause}.", whole(exit.mean_cycles)))
+    Some(format!(
+        "Exit: after its last instruction a wave keeps its slot for {} cycles, {cause}.",
+        whole(exit.mean_cycles)
+    ))
 }
 
 pub(super) fn suspicion(finding: &Finding) -> Option<String> {
     let cause = finding.suspicion?.cause;
     Some(match finding.counter_check.as_ref()? {
-        CounterCheck::Confirmed { evidence, .. } => format!("The counters confirm the suspicion ({cause}): {evidence}."),
-        CounterCheck::RuledOut { evidence, .. } => format!("The counters rule out the suspicion ({cause}): only {evidence}."),
+        CounterCheck::Confirmed { evidence, .. } => {
+            format!("The counters confirm the suspicion ({cause}): {evidence}.")
+        }
+        CounterCheck::RuledOut { evidence, .. } => {
+            format!("The counters rule out the suspicion ({cause}): only {evidence}.")
+        }
         CounterCheck::NotCollected { command } => {
-            format!("Suspicion, which a trace cannot prove: {cause}. Give --counters the file of: {command}")
+            format!(
+                "Suspicion, which a trace cannot prove: {cause}. Give --counters the file of: {command}"
+            )
         }
         _ => return None,
     })
@@ -178,8 +198,10 @@ pub(super) fn occupancy(
     let limit = (!names.is_empty()).then(|| format!("limited by {}", names.join(" and ")));
     let empty = achieved.filter(|all| all.launches <= 1).map(|all| {
         let units = counted(all.available_compute_units, "compute unit");
-        let some = (all.compute_units < all.available_compute_units).then(|| format!("{} of the ", all.compute_units));
-        let (units, engines) = (some.unwrap_or_default() + &units, counted(all.engines, "traced engine"));
+        let some = (all.compute_units < all.available_compute_units)
+            .then(|| format!("{} of the ", all.compute_units));
+        let (units, engines) =
+            (some.unwrap_or_default() + &units, counted(all.engines, "traced engine"));
         format!(
             "ran on {units} of {engines}, which lay empty for {} of the time",
             percent(all.empty_share)

@@ -112,7 +112,9 @@ fn cost_cells(cost: &Cost, whole: &Cost, profile: &Profile) -> [String; 6] {
 fn rows(profile: &Profile, kernel: &KernelProfile, breakdown: &Breakdown) -> Table {
     let inclusive = [Figure("inclusive\nshare"), Figure("inclusive\nlatency")];
     let subject_columns = match breakdown.grouping {
-        Grouping::Instruction => vec![Figure("address"), crate::Column::Instruction, Text("source")],
+        Grouping::Instruction => {
+            vec![Figure("address"), crate::Column::Instruction, Text("source")]
+        }
         Grouping::Line => [&inclusive[..], &[Label("line"), Text("folder")]].concat(),
         Grouping::Function => [&inclusive[..], &[Name("function")]].concat(),
         Grouping::Mnemonic => vec![Label("mnemonic")],

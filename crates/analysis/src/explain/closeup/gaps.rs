@@ -28,11 +28,15 @@ pub(super) struct Meter {
 
 impl Meter {
     pub(super) fn new(code: &Code, row: usize) -> Meter {
-        let listed = |all: &[Operand]| all.iter().copied().collect::<RegisterSet>().iter().collect::<Vec<_>>();
+        let listed = |all: &[Operand]| {
+            all.iter().copied().collect::<RegisterSet>().iter().collect::<Vec<_>>()
+        };
         let (sources, results) = (listed(&code[row].reads), listed(&code[row].writes));
         let bits = |ours: &[Register], theirs: &[Operand]| {
             let is_theirs = |register: &Register| theirs.iter().any(|it| it.contains(*register));
-            ours.iter().zip(0..u128::BITS).fold(0, |all, (it, bit)| all | u128::from(is_theirs(it)) << bit)
+            ours.iter()
+                .zip(0..u128::BITS)
+                .fold(0, |all, (it, bit)| all | u128::from(is_theirs(it)) << bit)
         };
         let touches = code.instructions().iter().map(|one| Touches {
             writes_sources: bits(&sources, &one.writes),
@@ -59,7 +63,9 @@ impl Meter {
             }
             live_results &= !writes_results;
             if row == self.row {
-                writers.iter().for_each(|(_, row, then)| gaps.producers.entry(*row).or_default().add(*then, time));
+                writers.iter().for_each(|(_, row, then)| {
+                    gaps.producers.entry(*row).or_default().add(*then, time)
+                });
                 (live_results, issued) = (writes_results, time);
                 served.clear();
             }
@@ -74,8 +80,14 @@ impl Meter {
 
 impl Gaps {
     pub(super) fn merge(mut self, other: Gaps) -> Gaps {
-        other.producers.into_iter().for_each(|(row, mean)| self.producers.entry(row).or_default().merge(mean));
-        other.consumers.into_iter().for_each(|(row, mean)| self.consumers.entry(row).or_default().merge(mean));
+        other
+            .producers
+            .into_iter()
+            .for_each(|(row, mean)| self.producers.entry(row).or_default().merge(mean));
+        other
+            .consumers
+            .into_iter()
+            .for_each(|(row, mean)| self.consumers.entry(row).or_default().merge(mean));
         self
     }
 }

@@ -84,11 +84,20 @@ pub struct LoosestWait {
 }
 
 /// The instruction at `pc`, in any code object if that is 0, if the kernel has it or ran it.
-pub(in crate::explain) fn of(table: &Table<'_>, waves: Waves<'_>, waits: &[Wait], pc: Pc) -> Option<InstructionDetail> {
-    let (code, profile) = (&table.program.code.machine, &waves.dispatch.profile().kernels[waves.kernel]);
+pub(in crate::explain) fn of(
+    table: &Table<'_>,
+    waves: Waves<'_>,
+    waits: &[Wait],
+    pc: Pc,
+) -> Option<InstructionDetail> {
+    let (code, profile) =
+        (&table.program.code.machine, &waves.dispatch.profile().kernels[waves.kernel]);
     let own = profile.symbol.iter().flat_map(|symbol| symbol.rows.clone());
     let mut rows = own.chain(profile.rows.iter().map(|(row, _)| row.index()));
-    let row = rows.find(|row| code.pc(*row).address == pc.address && [0, code.pc(*row).code_object].contains(&pc.code_object))?;
+    let row = rows.find(|row| {
+        code.pc(*row).address == pc.address
+            && [0, code.pc(*row).code_object].contains(&pc.code_object)
+    })?;
     let (one, meter) = (&code[row], Meter::new(code, row));
     let gaps = waves.fold(Gaps::default, |gaps, wave| meter.add(gaps, wave));
     let gaps = gaps.into_iter().fold(Gaps::default(), Gaps::merge);
@@ -96,8 +105,10 @@ pub(in crate::explain) fn of(table: &Table<'_>, waves: Waves<'_>, waits: &[Wait]
     let (producers, from_launch) = chain::producers(table, row);
     let ran = |row| table.slots.contains_key(&row);
     let results = one.writes.iter().flat_map(|write| write.registers());
-    let consumers = results.flat_map(|it| code.consumers(row, it).into_iter().map(move |reach| (it, reach)));
-    let consumers = related(table, consumers.filter(|(_, it)| ran(it.index) || !ran(row)), &gaps.consumers);
+    let consumers =
+        results.flat_map(|it| code.consumers(row, it).into_iter().map(move |reach| (it, reach)));
+    let consumers =
+        related(table, consumers.filter(|(_, it)| ran(it.index) || !ran(row)), &gaps.consumers);
     let soonest = |a: &&Related, b: &&Related| {
         let cycles = |it: &Related| it.mean_cycles.unwrap_or(f64::INFINITY);
         cycles(a).total_cmp(&cycles(b)).then(a.is_carried.cmp(&b.is_carried))
@@ -118,7 +129,12 @@ pub(in crate::explain) fn of(table: &Table<'_>, waves: Waves<'_>, waits: &[Wait]
         chain: chain.rows.iter().map(|row| table.site(*row)).collect(),
         chain_origin: chain.origin,
         wait: wait_for(table, waits, row),
-        loosest: one.limits().iter().flat_map(|all| all.each()).map(|limit| loosest(table, waves, row, limit)).collect(),
+        loosest: one
+            .limits()
+            .iter()
+            .flat_map(|all| all.each())
+            .map(|limit| loosest(table, waves, row, limit))
+            .collect(),
     })
 }
 
@@ -130,17 +146,28 @@ fn names(operands: &[Operand]) -> Vec<String> {
     names
 }
 
-fn related(table: &Table<'_>, links: impl Iterator<Item = (Register, Reach)>, gaps: &BTreeMap<usize, Mean>) -> Vec<Related> {
+fn related(
+    table: &Table<'_>,
+    links: impl Iterator<Item = (Register, Reach)>,
+    gaps: &BTreeMap<usize, Mean>,
+) -> Vec<Related> {
     let mut by_row = BTreeMap::<_, (RegisterSet, bool)>::new();
     for (register, reach) in links {
-        let (registers, is_carried) = by_row.entry(reach.index).or_insert((RegisterSet::default(), true));
+        let (registers, is_carried) =
+            by_row.entry(reach.index).or_insert((RegisterSet::default(), true));
         registers.insert(register.into());
         *is_carried &= reach.is_carried;
     }
     let one = |(row, (registers, is_carried)): (usize, (RegisterSet, bool))| {
         let mean = gaps.get(&row).copied().unwrap_or_default();
         let registers = names(&registers.runs());
-        Related { site: table.site(row), registers, is_carried, times: mean.count, mean_cycles: mean.value() }
+        Related {
+            site: table.site(row),
+            registers,
+            is_carried,
+            times: mean.count,
+            mean_cycles: mean.value(),
+        }
     };
     by_row.into_iter().map(one).collect()
 }
@@ -154,15 +181,24 @@ fn wait_for(table: &Table<'_>, waits: &[Wait], row: usize) -> Option<Related> {
         mean_cycles,
     };
     if table.has_waves {
-        let all = waits.iter().flat_map(|wait| wait.operations.iter().map(move |each| (wait, each)));
-        let (wait, each) = all.filter(|(_, each)| each.site.row.index() == row).max_by_key(|it| it.1.retired)?;
-        return Some(related(wait.site.row.index(), each.retired, Some(each.mean_latency_bound_cycles)));
+        let all =
+            waits.iter().flat_map(|wait| wait.operations.iter().map(move |each| (wait, each)));
+        let (wait, each) =
+            all.filter(|(_, each)| each.site.row.index() == row).max_by_key(|it| it.1.retired)?;
+        return Some(related(
+            wait.site.row.index(),
+            each.retired,
+            Some(each.mean_latency_bound_cycles),
+        ));
     }
     let (queue, mut newer) = (table.instruction(row).access?.queue, 0);
     let mut later = likely_path(table, row).into_iter().skip_while(|other| *other != row).skip(1);
     let wait = later.find(|other| {
         let other = table.instruction(*other);
-        newer += usize::from(queue.1 != wavelens_machine::Order::Any && other.access.is_some_and(|it| it.queue == queue));
+        newer += usize::from(
+            queue.1 != wavelens_machine::Order::Any
+                && other.access.is_some_and(|it| it.queue == queue),
+        );
         other.limits().and_then(|limits| limits.get(queue.0)).is_some_and(|limit| limit <= newer)
     });
     Some(related(wait?, 0, None))
@@ -173,15 +209,25 @@ fn likely_path(table: &Table<'_>, row: usize) -> Vec<usize> {
     const ITERATIONS: usize = 4;
     let code = &table.program.code.machine;
     let span = code.loop_of(row).map_or(row..row, |number| code.loops()[number].span.clone());
-    let rare = |other: &usize| span.contains(other) && ratio(table.slot(*other).hits, table.slot(row).hits) < 0.5;
-    let ran = |rows: std::ops::Range<usize>| table.slots.range(rows).map(|it| *it.0).filter(|it| !rare(it));
+    let rare = |other: &usize| {
+        span.contains(other) && ratio(table.slot(*other).hits, table.slot(row).hits) < 0.5
+    };
+    let ran = |rows: std::ops::Range<usize>| {
+        table.slots.range(rows).map(|it| *it.0).filter(|it| !rare(it))
+    };
     let body = (0..ITERATIONS).flat_map(|_| ran(span.clone()));
     ran(0..span.start).chain(body).chain(ran(span.end..code.instructions().len())).collect()
 }
 
-fn loosest(table: &Table<'_>, waves: Waves<'_>, wait: usize, (counter, count): (Counter, usize)) -> LoosestWait {
+fn loosest(
+    table: &Table<'_>,
+    waves: Waves<'_>,
+    wait: usize,
+    (counter, count): (Counter, usize),
+) -> LoosestWait {
     let code = &table.program.code.machine;
-    let all = waves.fold(Slack::default, |slack, wave| slack.follow(code, wait, counter, wave.map(|it| it.0)));
+    let all = waves
+        .fold(Slack::default, |slack, wave| slack.follow(code, wait, counter, wave.map(|it| it.0)));
     let mut slack = all.into_iter().fold(Slack::default(), Slack::merge);
     if !table.has_waves {
         slack.follow(code, wait, counter, likely_path(table, wait).into_iter().map(Some));

@@ -49,8 +49,12 @@ impl Waves<'_> {
         let visit = |state: &mut T, wave: &ListedWave<'_>| {
             let counts = !self.paths.leaves_out_early || self.paths.works(wave.rows.len());
             if counts && index.of(wave.entry) == Some(self.kernel) {
-                let issue = |it: &wavelens_decode::Instruction| it.time.saturating_add(it.stall().into());
-                visit(state, &mut wave.steps().map(|(it, row)| (row.map(|row| row.index()), issue(it))));
+                let issue =
+                    |it: &wavelens_decode::Instruction| it.time.saturating_add(it.stall().into());
+                visit(
+                    state,
+                    &mut wave.steps().map(|(it, row)| (row.map(|row| row.index()), issue(it))),
+                );
             }
         };
         self.dispatch.fold(|_| Visitor(start(), &visit), |visitor| visitor.0).value
@@ -70,7 +74,8 @@ impl Mean {
     }
 
     fn merge(&mut self, other: Mean) {
-        (self.count, self.cycles) = (self.count + other.count, self.cycles.saturating_add(other.cycles));
+        (self.count, self.cycles) =
+            (self.count + other.count, self.cycles.saturating_add(other.cycles));
     }
 
     fn value(self) -> Option<f64> {

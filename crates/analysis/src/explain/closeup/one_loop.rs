@@ -60,14 +60,20 @@ pub struct LiveRegisters {
 
 const VECTOR_FILES: [File; 2] = [File::Vector, File::Accumulation];
 
-pub(in crate::explain) fn of(table: &Table<'_>, waves: Waves<'_>, each: &Loop) -> Option<LoopDetail> {
+pub(in crate::explain) fn of(
+    table: &Table<'_>,
+    waves: Waves<'_>,
+    each: &Loop,
+) -> Option<LoopDetail> {
     let (program, head) = (table.program, each.head.row.index());
     let nest = program.loops.nest_of(head)?;
     let mut rows = program.loops.rows(&program.code, nest);
     rows.retain(|row| table.slots.contains_key(row));
     let mut places = vec![None; program.code.len()];
     rows.iter().enumerate().for_each(|(place, row)| places[*row] = Some(place));
-    let starts = |row: usize| program.ops[row].zone.starts_iteration() && program.loops.nest_of(row) == Some(nest);
+    let starts = |row: usize| {
+        program.ops[row].zone.starts_iteration() && program.loops.nest_of(row) == Some(nest)
+    };
     let add = |means: &mut Vec<Mean>, wave: &mut dyn Iterator<Item = Issue>| {
         let (mut iteration, mut last_seen) = (None, vec![0; rows.len()]);
         for (row, time) in wave.filter_map(|(row, time)| Some((row?, time))) {
@@ -96,7 +102,9 @@ pub(in crate::explain) fn of(table: &Table<'_>, waves: Waves<'_>, each: &Loop) -
         });
     });
     instructions.reverse();
-    let peak = |files| liveness.peak(&rows, files).map(|(count, row)| LiveRegisters { count, at: table.site(row) });
+    let peak = |files| {
+        liveness.peak(&rows, files).map(|(count, row)| LiveRegisters { count, at: table.site(row) })
+    };
     let count = |unit: Unit| {
         let own = rows.iter().filter(|row| table.instruction(**row).unit == unit);
         let hits: u64 = own.map(|row| table.slot(*row).hits).sum();

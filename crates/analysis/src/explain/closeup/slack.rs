@@ -24,18 +24,31 @@ pub(super) struct Slack {
 }
 
 impl Slack {
-    pub(super) fn follow(&mut self, code: &Code, wait: usize, counter: Counter, path: impl Iterator<Item = Option<usize>>) {
-        let (mut in_flight, most) = (VecDeque::<Operation>::new(), code.target().counter_capacity(counter));
-        let ends = |limit: usize, it: &Operation| limit == 0 || it.order != Order::Any && it.newer >= limit;
+    pub(super) fn follow(
+        &mut self,
+        code: &Code,
+        wait: usize,
+        counter: Counter,
+        path: impl Iterator<Item = Option<usize>>,
+    ) {
+        let (mut in_flight, most) =
+            (VecDeque::<Operation>::new(), code.target().counter_capacity(counter));
+        let ends = |limit: usize, it: &Operation| {
+            limit == 0 || it.order != Order::Any && it.newer >= limit
+        };
         for row in path {
             let Some(row) = row else {
                 in_flight.clear();
                 continue;
             };
             let one = &code[row];
-            let order = one.access.and_then(|access| access.queues().find(|it| it.0 == counter)).map(|it| it.1);
+            let order = one
+                .access
+                .and_then(|access| access.queues().find(|it| it.0 == counter))
+                .map(|it| it.1);
             in_flight.retain(|it| {
-                let needed = it.newer_at_wait.filter(|_| depends(one, order, &code[it.row], it.order));
+                let needed =
+                    it.newer_at_wait.filter(|_| depends(one, order, &code[it.row], it.order));
                 self.tighten(needed.map(|count| (count, [it.row, row])));
                 needed.is_none()
             });
@@ -44,7 +57,8 @@ impl Slack {
                     for it in &mut in_flight {
                         it.newer_at_wait = Some(if it.order == Order::Any { 0 } else { it.newer });
                         let covered = &code[it.row];
-                        let is_effect = covered.has(Traits::STORE | Traits::ATOMIC | Traits::INTO_LDS);
+                        let is_effect =
+                            covered.has(Traits::STORE | Traits::ATOMIC | Traits::INTO_LDS);
                         if is_effect && covered.writes.is_empty() && ends(limit, it) {
                             self.without_registers.insert(it.row);
                         }
@@ -81,5 +95,7 @@ fn depends(one: &Descriptor, order: Option<Order>, earlier: &Descriptor, its_ord
     let reads = one.reads.iter().filter(|read| !arrives_later || read.usage != Use::Preserved);
     let mut touched = reads.chain(one.writes.iter().filter(|_| !arrives_later));
     !earlier.writes.is_empty()
-        && (one.is_opaque() || touched.any(|it| earlier.writes.iter().any(|result| result.shared_with(*it).is_some())))
+        && (one.is_opaque()
+            || touched
+                .any(|it| earlier.writes.iter().any(|result| result.shared_with(*it).is_some())))
 }

@@ -8,7 +8,9 @@ use super::{Costs, Suspicion, percent};
 use crate::explain::code::Role;
 use crate::explain::pass::ColdSums;
 use crate::explain::rows::{Slot, Table, Time};
-use crate::explain::{AccessKind, Achieved, Activity, CaveatKind, KernelExplanation, Part, Site, Wait, WaitedFor};
+use crate::explain::{
+    AccessKind, Achieved, Activity, CaveatKind, KernelExplanation, Part, Site, Wait, WaitedFor,
+};
 
 /// A loop is hot if it takes this share of the waves' time.
 const HOT_LOOP_SHARE: f64 = 0.1;
@@ -123,7 +125,11 @@ impl Facts<'_> {
     }
 
     /// The waits charged to the operations that `wanted` picks, if they take `least_share`.
-    pub(super) fn waits_for(&self, least_share: f64, wanted: impl Fn(&WaitedFor, Time) -> bool) -> Option<LoadWaits> {
+    pub(super) fn waits_for(
+        &self,
+        least_share: f64,
+        wanted: impl Fn(&WaitedFor, Time) -> bool,
+    ) -> Option<LoadWaits> {
         let loads = || self.charges().filter(|(_, operation, time)| wanted(operation, *time));
         let by_wait = loads().map(|(wait, _, time)| (wait.site.row.index(), time));
         let costs = self.at_least(least_share, by_wait)?;

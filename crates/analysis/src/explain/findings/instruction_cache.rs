@@ -41,8 +41,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         evidence: format!("Waves are idle {place}. That takes {}.", facts.of_wave_time(&costs)),
         advice: advice.into(),
     };
-    let suspicion =
-        Some(Suspicion { cause: "instruction-cache misses", counters: &facts.target().counter_names.value.instruction_cache });
+    let suspicion = Some(Suspicion {
+        cause: "instruction-cache misses",
+        counters: &facts.target().counter_names.value.instruction_cache,
+    });
     Some(Finding { suspicion, ..facts.finding(&costs, words) })
 }
 

@@ -55,7 +55,9 @@ mod tests {
     use crate::explain::lab::{families, finding};
 
     fn fires(stall: u32, work: u32) -> [bool; 3] {
-        let source = format!("loop 8\n LDS_READ\n WAIT_LDS | stall {stall}\n {work} * v_add_f32 v2, v1, v2\n end");
+        let source = format!(
+            "loop 8\n LDS_READ\n WAIT_LDS | stall {stall}\n {work} * v_add_f32 v2, v1, v2\n end"
+        );
         families(&source).map(|script| finding("exposed_lds_latency", &script).is_some())
     }
 

@@ -34,7 +34,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                 .into(),
     };
     let counters = &facts.target().counter_names.value.lds;
-    let figures = [("stall_share", facts.share(stalls.total())), ("wait_share", facts.share(waits.total()))];
+    let figures =
+        [("stall_share", facts.share(stalls.total())), ("wait_share", facts.share(waits.total()))];
     let suspicion = Some(Suspicion { cause: "bank conflicts", counters });
     Some(Finding { suspicion, ..facts.finding(&costs, words).with(figures) })
 }

@@ -37,10 +37,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: advice.into(),
     };
-    let suspicion =
-        facts.cache_misses("the accesses miss the cache");
-    (mean_stall >= LEAST_MEAN_STALL_CYCLES)
-        .then(|| Finding { suspicion, ..facts.finding(&costs, words).with([("mean_stall_cycles", mean_stall)]) })
+    let suspicion = facts.cache_misses("the accesses miss the cache");
+    (mean_stall >= LEAST_MEAN_STALL_CYCLES).then(|| Finding {
+        suspicion,
+        ..facts.finding(&costs, words).with([("mean_stall_cycles", mean_stall)])
+    })
 }
 
 #[cfg(test)]

@@ -13,24 +13,24 @@ mod memory_pipe_full;
 mod narrow_accesses;
 mod occupancy_limit;
 mod one_load_at_a_time;
-mod scalar_load_among_lds;
 mod room;
+mod scalar_load_among_lds;
 mod scalar_load_latency;
 mod slow_exit;
-mod suspicion;
-mod uneven_work;
 mod slow_memory;
 mod small_grid;
 mod spills;
 mod starved_matrix;
+mod suspicion;
+mod uneven_work;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Blame, CaveatKind};
 use super::rows::Time;
+use super::{Blame, CaveatKind};
 pub(super) use facts::Facts;
 pub use suspicion::{CounterCheck, Suspicion};
 

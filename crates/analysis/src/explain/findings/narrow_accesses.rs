@@ -74,7 +74,13 @@ mod tests {
 
     /// The rules on 32 two-byte loads, each after `offset` has put its offset in v1.
     fn rules(offset: impl Fn(u32) -> String) -> [Vec<(&'static str, bool)>; 3] {
-        let load = |n| format!("{}\n buffer_load_ushort v{}, v1, s[0:3], 0 offen | stall 40\n", offset(n), n + 2);
+        let load = |n| {
+            format!(
+                "{}\n buffer_load_ushort v{}, v1, s[0:3], 0 offen | stall 40\n",
+                offset(n),
+                n + 2
+            )
+        };
         families(&(0..32).map(load).collect::<String>()).map(|script| {
             let on_memory = explain(&script).findings.into_iter().filter(|it| !it.sites.is_empty());
             on_memory.map(|it| (it.rule, it.evidence.contains("adjacent"))).collect()
@@ -92,6 +98,9 @@ mod tests {
     #[test]
     fn spares_a_gather_and_one_address_read_again_and_again() {
         let gather = rules(|n| format!("ds_swizzle_b32 v1, v{}", 100 + n));
-        assert_eq!([gather.concat(), rules(|_| String::new()).concat()], [[("memory_pipe_full", false); 3]; 2]);
+        assert_eq!(
+            [gather.concat(), rules(|_| String::new()).concat()],
+            [[("memory_pipe_full", false); 3]; 2]
+        );
     }
 }

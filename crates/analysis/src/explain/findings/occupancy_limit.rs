@@ -7,10 +7,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let occupancy = &facts.kernel.occupancy;
     let (limits, possible) = (facts.limits_within_reach()?, occupancy.possible.as_ref()?);
     let (waves, more_waves) = (possible.waves_per_simd, possible.next_waves_per_simd?);
-    let doubt = match facts.kernel.resources.lds_bytes.is_none() || facts.kernel.resources.lds_is_least {
-        true => " The capture does not tell all of its LDS, which must leave room too.",
-        false => "",
-    };
+    let doubt =
+        match facts.kernel.resources.lds_bytes.is_none() || facts.kernel.resources.lds_is_least {
+            true => " The capture does not tell all of its LDS, which must leave room too.",
+            false => "",
+        };
     let waits = facts.waits_that_waves_would_hide()?;
     let names: Vec<_> = limits.iter().map(|limit| limit.resource.label()).collect();
     let steps: Vec<_> = limits.into_iter().map(step).collect();
@@ -28,7 +29,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     };
     let gain = 1.0 - waves / more_waves;
     let finding = facts.finding_about(waits.scaled(gain), &Costs::default(), words);
-    Some(Finding { max_gain_share: gain.min(facts.headroom()), ..finding }.with([("waves_per_simd", waves), ("next_waves_per_simd", more_waves)]))
+    Some(
+        Finding { max_gain_share: gain.min(facts.headroom()), ..finding }
+            .with([("waves_per_simd", waves), ("next_waves_per_simd", more_waves)]),
+    )
 }
 
 fn step(limit: &Limit) -> String {

@@ -15,9 +15,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     if scalar_load_among_lds::find(facts).is_some_and(|other| 2 * other.cycles > cycles) {
         return None;
     }
-    let rounds = waits.costs.0.iter().filter(|(_, time)| ratio(time.cycles, cycles) >= LEAST_ROUND_SHARE);
+    let rounds =
+        waits.costs.0.iter().filter(|(_, time)| ratio(time.cycles, cycles) >= LEAST_ROUND_SHARE);
     let rounds: Vec<_> = rounds.map(|(row, _)| *row).collect();
-    let per_wave = ratio(rounds.iter().map(|row| facts.table.slot(*row).hits).sum(), facts.kernel.waves);
+    let per_wave =
+        ratio(rounds.iter().map(|row| facts.table.slot(*row).hits).sum(), facts.kernel.waves);
     let chase = rounds.iter().find_map(|wait| chase_at(facts, *wait));
     let cause = chase.map(|[first, second]| {
         let [first, second] = [first, second].map(|row| facts.table.site(row).address);
@@ -51,7 +53,12 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: format!("{advice}{}", if can_preload { preload } else { "" }),
     };
-    Some(facts.finding(&waits.costs, words).with(waits.figures()).with([("waits_per_wave", per_wave)]))
+    Some(
+        facts
+            .finding(&waits.costs, words)
+            .with(waits.figures())
+            .with([("waits_per_wave", per_wave)]),
+    )
 }
 
 /// A scalar load, and one that `wait` waits for whose address comes from it.
@@ -76,14 +83,18 @@ mod tests {
             SCALAR s4, s[2:3], 0x0\n WAIT_SCALAR | stall 700\n 20 * v_add_f32 v1, s4, v1";
         for script in families(source) {
             let found = finding(RULE, &script).unwrap();
-            assert!(found.evidence.ends_with("at 0x100c needs the result of that at 0x1000."), "{found:?}");
+            assert!(
+                found.evidence.ends_with("at 0x100c needs the result of that at 0x1000."),
+                "{found:?}"
+            );
             assert_eq!(found.figures["waits_per_wave"], 2.0);
         }
     }
 
     #[test]
     fn spares_arguments_that_a_long_wave_reads_once() {
-        let source = "SCALAR s2, s[0:1], 0x0\n WAIT_SCALAR | stall 100\n 900 * v_add_f32 v1, s2, v1";
+        let source =
+            "SCALAR s2, s[0:1], 0x0\n WAIT_SCALAR | stall 100\n 900 * v_add_f32 v1, s2, v1";
         assert_eq!(families(source).map(|script| finding(RULE, &script)), [None, None, None]);
     }
 }

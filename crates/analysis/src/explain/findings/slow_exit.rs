@@ -25,7 +25,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
                  one's loads. That gains nothing if memory is saturated."
             .into(),
     };
-    let figures = [("mean_exit_cycles", exit.mean_cycles), ("mean_open_stores", exit.mean_open_stores)];
+    let figures =
+        [("mean_exit_cycles", exit.mean_cycles), ("mean_open_stores", exit.mean_open_stores)];
     Some(facts.finding(&costs, words).with(figures))
 }
 

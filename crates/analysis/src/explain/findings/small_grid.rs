@@ -9,8 +9,9 @@ const LEAST_EMPTY_SHARE: f64 = 0.2;
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let achieved = facts.single_launch()?;
     let is_even = || uneven_work::find(facts).is_none();
-    let found = unused_units(facts, &achieved)
-        .or_else(|| tail(facts, &achieved).or_else(|| empty_slots(facts, &achieved)).filter(|_| is_even()))?;
+    let found = unused_units(facts, &achieved).or_else(|| {
+        tail(facts, &achieved).or_else(|| empty_slots(facts, &achieved)).filter(|_| is_even())
+    })?;
     Some(found.with([
         ("compute_units", achieved.compute_units as f64),
         ("available_compute_units", achieved.available_compute_units as f64),
@@ -40,7 +41,8 @@ fn unused_units(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
     let advice = "Launch more workgroups: smaller tiles, or a reduction split over several. Or run \
                   other work beside it.";
     let words = words("The grid is too small", evidence, advice);
-    (1.0 - ratio(used, all) > LEAST_EMPTY_SHARE).then(|| about_empty_units(facts, empty_share, words))
+    (1.0 - ratio(used, all) > LEAST_EMPTY_SHARE)
+        .then(|| about_empty_units(facts, empty_share, words))
 }
 
 fn tail(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
@@ -53,7 +55,8 @@ fn tail(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
     let advice = "Launch more or smaller workgroups, in a multiple of what the GPU holds at once.";
     let words = words("The grid has a tail", evidence, advice);
     // With equal shares, another size of grid would change nothing.
-    (empty_share > LEAST_EMPTY_SHARE && fewest < most).then(|| about_empty_units(facts, empty_share, words))
+    (empty_share > LEAST_EMPTY_SHARE && fewest < most)
+        .then(|| about_empty_units(facts, empty_share, words))
 }
 
 fn empty_slots(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
@@ -69,7 +72,11 @@ fn empty_slots(facts: &Facts<'_>, achieved: &Achieved) -> Option<Finding> {
         percent(facts.kernel.share(waits.exposed))
     );
     let gain = 1.0 - f64::from(peak) / room;
-    let words = words("The grid is too small to hide the waits", evidence, "Split the work over more waves.");
+    let words = words(
+        "The grid is too small to hide the waits",
+        evidence,
+        "Split the work over more waves.",
+    );
     let finding = facts.finding_about(waits.scaled(gain), &Costs::default(), words);
     Some(Finding { max_gain_share: gain.min(facts.headroom()), ..finding })
 }

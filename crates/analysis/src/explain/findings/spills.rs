@@ -31,7 +31,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         ),
         advice: advice.into(),
     };
-    (resources.scratch_bytes != Some(0)).then(|| facts.finding(&costs, words).with(resources.vgpr_spills.map(|count| ("vgpr_spills", count.into()))))
+    (resources.scratch_bytes != Some(0)).then(|| {
+        facts
+            .finding(&costs, words)
+            .with(resources.vgpr_spills.map(|count| ("vgpr_spills", count.into())))
+    })
 }
 
 #[cfg(test)]

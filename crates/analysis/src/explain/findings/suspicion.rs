@@ -61,7 +61,10 @@ impl Finding {
                 }
             }
             None => CounterCheck::NotCollected {
-                command: format!("rocprofv3 --pmc {} --output-format csv -d counters -- PROGRAM", names.join(" ")),
+                command: format!(
+                    "rocprofv3 --pmc {} --output-format csv -d counters -- PROGRAM",
+                    names.join(" ")
+                ),
             },
         });
     }

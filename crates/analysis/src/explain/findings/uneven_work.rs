@@ -22,7 +22,10 @@ fn cause(facts: &Facts<'_>, achieved: &Achieved) -> Option<(String, &'static str
             early.waves + kernel.paths.working_instructions?.count,
             early.instructions.max,
         );
-        return Some((evidence, "Share the work out over more workgroups, and launch none that has nothing to do."));
+        return Some((
+            evidence,
+            "Share the work out over more workgroups, and launch none that has nothing to do.",
+        ));
     }
     let Some(work) = kernel.paths.working_instructions.filter(varies) else {
         // Waves that start together and still leave their compute units empty have unequal lives.
@@ -31,16 +34,24 @@ fn cause(facts: &Facts<'_>, achieved: &Achieved) -> Option<(String, &'static str
              those of other compute units have other work, or wait longer for memory.",
             lives.min, lives.max
         );
-        let shows = achieved.is_single_round && varies(&lives) && achieved.waves_per_unit[0] == achieved.waves_per_unit[1];
-        return (shows && achieved.used_empty_share > LEAST_IDLE_SHARE).then_some((evidence, SPLIT));
+        let shows = achieved.is_single_round
+            && varies(&lives)
+            && achieved.waves_per_unit[0] == achieved.waves_per_unit[1];
+        return (shows && achieved.used_empty_share > LEAST_IDLE_SHARE)
+            .then_some((evidence, SPLIT));
     };
     let repeats = |each: &&crate::explain::Loop| each.trips.as_ref().is_some_and(varies);
     let what = match kernel.loops.iter().filter(repeats).max_by_key(|each| each.cycles) {
-        Some(each) => format!("make {} to {} trips of loop {}", each.trips?.min, each.trips?.max, each.number),
+        Some(each) => {
+            format!("make {} to {} trips of loop {}", each.trips?.min, each.trips?.max, each.number)
+        }
         None => format!("run {} to {} instructions", work.min, work.max),
     };
     let life = kernel.cycles_per_wave.filter(varies)?;
-    Some((format!("The traced waves {what}, and live for {} to {} cycles.", life.min, life.max), SPLIT))
+    Some((
+        format!("The traced waves {what}, and live for {} to {} cycles.", life.min, life.max),
+        SPLIT,
+    ))
 }
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
@@ -48,7 +59,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let (cause, advice) = cause(facts, &achieved)?;
     let (empty, lives) = (achieved.used_empty_share, achieved.wave_cycles?);
     // In one round no other wave takes the slot of one that has ended.
-    let vacated = if achieved.is_single_round { 1.0 - lives.mean / lives.max.max(1) as f64 } else { 0.0 };
+    let vacated =
+        if achieved.is_single_round { 1.0 - lives.mean / lives.max.max(1) as f64 } else { 0.0 };
     let idle = empty.max(vacated.min(facts.headroom()));
     let effect = if idle > empty {
         format!("Their slots lie empty for {} of the launch.", percent(vacated))
@@ -62,8 +74,16 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         advice: advice.into(),
     };
     let cycles = facts.kernel.wave_cycles;
-    let finding = facts.finding_about(Time { cycles, exposed: cycles }.scaled(idle), &Costs::default(), words);
-    let figures = [("empty_share", empty), ("least_wave_cycles", lives.min as f64), ("most_wave_cycles", lives.max as f64)];
+    let finding = facts.finding_about(
+        Time { cycles, exposed: cycles }.scaled(idle),
+        &Costs::default(),
+        words,
+    );
+    let figures = [
+        ("empty_share", empty),
+        ("least_wave_cycles", lives.min as f64),
+        ("most_wave_cycles", lives.max as f64),
+    ];
     (idle > LEAST_IDLE_SHARE).then(|| Finding { max_gain_share: idle, ..finding }.with(figures))
 }
 
@@ -77,14 +97,19 @@ mod tests {
         let waves = || (0..10).map(|wave| ([wave.max(2) - 2, 0, wave.min(2)], 100));
         let findings = scripts.map(|script| explain(&script.waves(waves())).findings.into_iter());
         let launch = |rule: &str| ["uneven_work", "small_grid"].contains(&rule);
-        findings.map(|all| all.filter(|it| launch(it.rule)).map(|it| (it.rule, it.evidence)).collect()).into()
+        findings
+            .map(|all| all.filter(|it| launch(it.rule)).map(|it| (it.rule, it.evidence)).collect())
+            .into()
     }
 
     #[test]
     fn one_round_of_unequal_trips_is_uneven_work_and_no_small_grid() {
         for found in rules("1 15 4") {
             let [(rule, evidence)] = &found[..] else { panic!("{found:?}") };
-            assert!(*rule == "uneven_work" && evidence.contains("make 1 to 15 trips of loop 1"), "{evidence}");
+            assert!(
+                *rule == "uneven_work" && evidence.contains("make 1 to 15 trips of loop 1"),
+                "{evidence}"
+            );
         }
     }
 

@@ -187,13 +187,17 @@ impl Achieved {
         let compute_units: u64 = used().map(|engine| engine.units).sum();
         let engines_without_waves = (engines.len() - used().count()) as u64;
         // Had there been an empty unit, it would have got the workgroup that waited or shared.
-        let had_room = used().all(|engine| !engine.was_refilled && engine.unit_peak <= room.group_waves);
+        let had_room =
+            used().all(|engine| !engine.was_refilled && engine.unit_peak <= room.group_waves);
         let available_compute_units = match room.units_per_engine.filter(|_| had_room) {
             Some(known) => engines.iter().map(|engine| engine.units.max(known)).sum(),
-            None => compute_units + engines_without_waves * used().map(|engine| engine.units).min()?,
+            None => {
+                compute_units + engines_without_waves * used().map(|engine| engine.units).min()?
+            }
         };
         let empty_share = |units: u64| {
-            (1.0 - sum(|engine| engine.unit_cycles) / (units as f64 * elapsed_cycles as f64)).max(0.0)
+            (1.0 - sum(|engine| engine.unit_cycles) / (units as f64 * elapsed_cycles as f64))
+                .max(0.0)
         };
         let shares = || used().flat_map(|engine| engine.waves_per_unit);
         (sum(|engine| engine.simd_cycles) > 0.0 && elapsed_cycles > 0).then(|| Achieved {

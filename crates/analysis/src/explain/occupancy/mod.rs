@@ -34,8 +34,9 @@ pub(super) fn of(
     elapsed_cycles: Option<u64>,
 ) -> Occupancy {
     let launches = dispatch.profile().engines.iter().map(|engine| engine.counts.launches).max();
-    let achieved =
-        elapsed_cycles.and_then(|cycles| Achieved::of(engines, cycles, launches.unwrap_or(0), room(code, resources)));
+    let achieved = elapsed_cycles.and_then(|cycles| {
+        Achieved::of(engines, cycles, launches.unwrap_or(0), room(code, resources))
+    });
     let object =
         kernel.symbol.as_ref().and_then(|symbol| dispatch.code_object(symbol.pc.code_object));
     let named = resources.vgprs.is_none().then(|| named_vgprs(code, kernel)).flatten();
@@ -56,7 +57,8 @@ pub(super) fn of(
         {
             // Had a resource been short, some wave would have had to wait for another to end.
             let is_grid = achieved.is_single_round && !dispatch.profile().health.is_partial();
-            let is_certain = !possible.is_upper_bound || achieved.available_compute_units > achieved.compute_units;
+            let is_certain = !possible.is_upper_bound
+                || achieved.available_compute_units > achieved.compute_units;
             Vec::from_iter((is_grid && is_certain).then_some(Resource::Grid))
         }
         (Some(possible), Some(_)) => possible.tightest().map(|limit| limit.resource).collect(),
@@ -82,7 +84,10 @@ fn room(code: &Code<'_>, resources: &Resources) -> achieved::Room {
     };
     let items = resources.workgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul));
     let lanes = resources.wave_size.filter(|lanes| *lanes > 0).unwrap_or(*code.target.wave_size);
-    achieved::Room { units_per_engine, group_waves: items.unwrap_or(LARGEST_WORKGROUP).div_ceil(lanes) }
+    achieved::Room {
+        units_per_engine,
+        group_waves: items.unwrap_or(LARGEST_WORKGROUP).div_ceil(lanes),
+    }
 }
 
 /// The VGPRs and the accumulation registers of the kernel's code, and of what it called.

@@ -34,12 +34,21 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn add(&mut self, wave: &ListedWave<'_>, name: WaveName, life: u32, to: &mut Routes) {
+    pub(super) fn add(
+        &mut self,
+        wave: &ListedWave<'_>,
+        name: WaveName,
+        life: u32,
+        to: &mut Routes,
+    ) {
         let (mut key, mut longest) = (0u64, None);
-        let jumps = wave.instructions.iter().enumerate().filter(|(_, it)| it.category() == Category::Jump);
+        let jumps =
+            wave.instructions.iter().enumerate().filter(|(_, it)| it.category() == Category::Jump);
         for (index, _) in jumps {
             let Some([Some(from), Some(to)]) = wave.rows[index..].first_chunk() else { continue };
-            let (row, Some(distance)) = (from.index(), to.index().checked_sub(from.index())) else { continue };
+            let (row, Some(distance)) = (from.index(), to.index().checked_sub(from.index())) else {
+                continue;
+            };
             self.jumpers.resize(self.jumpers.len().max(row + 1), u64::MAX);
             if std::mem::replace(&mut self.jumpers[row], name.id) != name.id {
                 key ^= FxBuildHasher.hash_one(row + 1);
@@ -52,7 +61,12 @@ impl Router {
         }
         let (instructions, cycles) = Default::default();
         let longest_jump = longest.map(|(_, row)| row);
-        let sums = to.0.entry(key).or_insert(RouteSums { instructions, cycles, first_wave: name, longest_jump });
+        let sums = to.0.entry(key).or_insert(RouteSums {
+            instructions,
+            cycles,
+            first_wave: name,
+            longest_jump,
+        });
         sums.instructions.add(length);
         sums.cycles.add(life);
     }
