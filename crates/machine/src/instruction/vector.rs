@@ -66,7 +66,10 @@ pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Opti
     opcode.takes_literal = true;
     let is_wide = opcode.traits.contains(Traits::WIDE_MULTIPLY)
         || target.isa < Isa::Rdna4 && name.ends_with("64") && stem.is("add mul min max l* ashrrev");
-    if opcode.size_bytes == 0 && (is_dual || is_wide || stem.is(LONG) || stem.is(MERGE)) {
+    let has_no_short_form = stem.is("div_scale")
+        || stem.is("ldexp") && !name.ends_with("16")
+        || stem.is("cvt_pk") && !name.starts_with("v_cvt_pk_f32");
+    if opcode.size_bytes == 0 && (is_dual || has_no_short_form || is_wide || stem.is(LONG) || stem.is(MERGE)) {
         opcode.size_bytes = 8;
     }
 

@@ -2,7 +2,9 @@
 
 const SLOT_BITS: u32 = 7;
 const AGE_BITS: u32 = 15;
-const TIME_SHIFT: u32 = SLOT_BITS + AGE_BITS + 2;
+/// Above the two bits of the priority. It is clear for a wave that has waited for a shared bus.
+const UNQUEUED: u64 = 1 << (SLOT_BITS + AGE_BITS + 2);
+const TIME_SHIFT: u32 = SLOT_BITS + AGE_BITS + 3;
 const NEVER: u64 = u64::MAX;
 
 pub(super) const MOST_SLOTS: usize = 1 << SLOT_BITS;
@@ -38,6 +40,11 @@ impl Agenda {
 
     #[inline]
     pub(super) fn wake(&mut self, rank: Rank, cycle: u64) {
+        self.set(rank, cycle << TIME_SHIFT | UNQUEUED | rank.0);
+    }
+
+    /// The SIMDs take turns at what they share, so a wave that was refused goes before new ones.
+    pub(super) fn wake_first(&mut self, rank: Rank, cycle: u64) {
         self.set(rank, cycle << TIME_SHIFT | rank.0);
     }
 

@@ -143,7 +143,11 @@ impl<'a> ComputeUnit<'a> {
             Ok(start) => self.issue(slot, op, now, start),
             Err(busy) => {
                 self.waves[slot].blocked_by = busy.cause();
-                self.agenda.wake(self.waves[slot].rank, self.turn_at(busy.cycle()));
+                let (rank, cycle) = (self.waves[slot].rank, self.turn_at(busy.cycle()));
+                match op.kind {
+                    Kind::Lds => self.agenda.wake_first(rank, cycle),
+                    _ => self.agenda.wake(rank, cycle),
+                }
             }
         }
     }
