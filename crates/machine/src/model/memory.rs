@@ -81,17 +81,19 @@ impl Memory {
 
         let misses = |traffic| traffic == DramTraffic::All || op.is_streaming;
         if let Some(limit) = conditions.dram.filter(|limit| misses(limit.traffic)) {
-            let credit = f64::from(most_bytes) / limit.bytes_per_cycle;
+            let credit = f64::from(most_bytes / 2) / limit.bytes_per_cycle;
             self.dram_free = self.dram_free.max(start - credit);
             start = start.max(self.dram_free);
             self.dram_free += f64::from(op.bytes) / limit.bytes_per_cycle;
         }
         let swing =
             conditions.memory_latency_spread * swing(self.bytes_so_far / u64::from(most_bytes));
-        let latency = (conditions.memory_latency_cycles * (1.0 + swing)).max(0.0);
+        let is_cached = conditions.dram.is_some_and(|limit| !misses(limit.traffic));
+        let share = if is_cached { *timing.cached_latency_share } else { 1.0 };
+        let latency = (share * conditions.memory_latency_cycles * (1.0 + swing)).max(0.0);
         // The wait's own turn is part of the latency.
         let finish = ((start + latency) as u64).saturating_sub(op.port_cycles.into());
-        self.last_finish = finish.max(self.last_finish + u64::from(op.cycles)).max(now);
+        self.last_finish = finish.max(self.last_finish).max(self.path_free);
         self.in_flight.push_back((self.last_finish, op.bytes));
         self.bytes_in_flight += op.bytes;
         self.bytes_so_far += u64::from(op.bytes);

@@ -67,12 +67,15 @@ pub struct Timing {
     pub wide_accesses_take_equally_long: Fact<bool>,
     /// How much work can queue for that path.
     pub memory_queue: Fact<u16>,
-    /// The most that can be in flight.
+    /// The most that can be in flight. Traces of gfx9 show issue stalling at half of this, but a
+    /// latency that is fitted to a trace already includes that queueing.
     pub memory_bytes_in_flight: Fact<u32>,
     /// From a load that hits the first cache to the end of the wait for it.
     pub cache_hit: Fact<u16>,
     /// The same for a scalar load.
     pub scalar_cache_hit: Fact<u16>,
+    /// Where some loads stream from memory, the part of their latency that the others take.
+    pub cached_latency_share: Fact<f64>,
     /// The part of its peak that the GPU's memory keeps up, for each cycle of the peak clock.
     pub sustained_memory_share: Fact<f64>,
 }
@@ -117,10 +120,11 @@ pub(super) const GFX9: Timing = Timing {
     lds_queue: measured(48),
     memory_path_bytes_per_cycle: measured(64),
     wide_accesses_take_equally_long: measured(true),
-    memory_queue: measured(256),
-    memory_bytes_in_flight: guessed(48 << 10),
+    memory_queue: measured(160),
+    memory_bytes_in_flight: guessed(96 << 10),
     cache_hit: measured(100),
     scalar_cache_hit: measured(40),
+    cached_latency_share: guessed(0.4),
     sustained_memory_share: guessed(0.8),
 };
 
@@ -128,8 +132,7 @@ pub(super) const GFX950: Timing = Timing {
     store_to_matrix: measured(12),
     matrix_to_packed: measured(Some(4)),
     lds_read_bytes_per_cycle: measured(256),
-    memory_bytes_in_flight: measured(48 << 10),
-    sustained_memory_share: measured(0.8),
+    sustained_memory_share: measured(0.73),
     ..GFX9
 };
 
@@ -171,6 +174,7 @@ pub(super) const GFX11: Timing = Timing {
     memory_bytes_in_flight: guessed(32 << 10),
     cache_hit: guessed(100),
     scalar_cache_hit: guessed(40),
+    cached_latency_share: guessed(0.4),
     sustained_memory_share: guessed(0.8),
 };
 
