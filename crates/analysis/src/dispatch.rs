@@ -64,6 +64,7 @@ impl Dispatch {
                 Family::ALL.iter().copied().find(|it| Some(it.gfxip()) == self.gfxip());
             let texts = self.listing().rows().iter().map(|row| &*row.text);
             let choice = Target::choose(self.gpu(), of_header.or(of_version), texts);
+            let choice = choice.with_engines(self.engines().len() as u32);
             self.target.get_or_init(|| choice)
         })
     }

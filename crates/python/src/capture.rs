@@ -22,18 +22,24 @@ pub(crate) struct Capture {
 #[pymethods]
 impl Capture {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are the keywords of `open`")]
     fn new(
         py: Python<'_>,
         paths: Vec<PathBuf>,
         numbers: Vec<u64>,
         code_objects: Vec<(PathBuf, Option<u64>)>,
         counters: Vec<PathBuf>,
+        gpu: Option<&str>,
         timing: Option<&str>,
         threads: usize,
     ) -> PyResult<Capture> {
         let mut options = OpenOptions::default();
         let timing = timing.map(str::parse).transpose().map_err(value_error)?;
         options.timing = timing.unwrap_or_default();
+        let named = |name| {
+            analysis::machine::Target::named(name).ok_or(format!("{name} is not a known GPU"))
+        };
+        options.gpu = gpu.map(named).transpose().map_err(value_error)?;
         let extra = |(path, load_address)| ExtraCode::new(path, load_address);
         options.code_objects = code_objects.into_iter().map(extra).collect();
         (options.dispatches, options.counters) = (numbers, counters);

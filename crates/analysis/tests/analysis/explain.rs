@@ -10,11 +10,11 @@ use wavelens_analysis::explain::{
 use wavelens_analysis::{Capture, OpenOptions};
 use wavelens_testkit::script::Script;
 
-const LOAD: &str = "global_load_dword v1, v0, s[0:1]";
-const ADD: &str = "v_add_f32 v2, v2, v2";
-const MATRIX_16: &str = "v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], a[0:3]";
+pub const LOAD: &str = "global_load_dword v1, v0, s[0:1]";
+pub const ADD: &str = "v_add_f32 v2, v2, v2";
+pub const MATRIX_16: &str = "v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], a[0:3]";
 
-fn gfx9(source: &str) -> Script {
+pub fn gfx9(source: &str) -> Script {
     Script::new(Family::Gfx9, source)
 }
 
@@ -24,13 +24,13 @@ fn explain_folder(folder: &Path, timing: Timing) -> KernelExplanation {
     Capture::open(&[folder], &open).unwrap().dispatches()[0].explain(&options).kernels.remove(0)
 }
 
-fn saved(script: &Script) -> tempfile::TempDir {
+pub fn saved(script: &Script) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     script.save(folder.path(), 1);
     folder
 }
 
-fn explain(script: &Script) -> KernelExplanation {
+pub fn explain(script: &Script) -> KernelExplanation {
     explain_folder(saved(script).path(), Timing::V0_1)
 }
 
@@ -50,6 +50,77 @@ fn a_loop_that_keeps_the_matrix_unit_half_busy_reads_50_percent() {
     assert_eq!(efficiency(&half.clone().waves([([0, 0, 0], 100), ([0, 1, 0], 100)])), 0.5);
     // Two waves that take turns on one SIMD fill it, but for the head start of the first.
     assert_eq!(efficiency(&half.waves([([0, 0, 0], 100), ([0, 0, 1], 116)])), 320.0 / 336.0);
+}
+
+#[test]
+fn a_matrix_instruction_holds_the_valu_for_one_turn() {
+    let long = "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[0:15]";
+    let kernel = explain(&gfx9(&format!("loop 10\n {long}\n s_nop 0 | stall 20\n end")));
+    let pipes = kernel.main_loop().unwrap().pipes.unwrap();
+    assert_eq!(pipes.valu_with_matrix, pipes.matrix / 8.0);
+}
+
+#[test]
+fn valu_instructions_that_share_a_turn_count_once() {
+    let script = gfx9(&format!("s_nop 0\n loop 10\n {ADD}\n s_nop 0 | stall 4\n end"));
+    let both = explain(&script.waves([([0, 0, 0], 100), ([0, 0, 1], 100)]));
+    assert_eq!(both.main_loop().unwrap().pipes.unwrap().valu, 0.25);
+}
+
+#[test]
+fn the_listing_gives_a_least_number_of_vgprs() {
+    let script = Script::new(Family::Gfx12, "v_mov_b32 v241, 0");
+    let occupancy = explain(&script).occupancy;
+    let possible = occupancy.possible.unwrap();
+    assert_eq!((occupancy.least_vgprs, possible.waves_per_simd), (Some(242), 5.0));
+    assert!(possible.is_upper_bound);
+}
+
+#[test]
+fn a_loop_with_little_of_the_time_is_not_the_main_one() {
+    let kernel =
+        explain(&gfx9(&format!("loop 3\n {ADD}\n end\n {LOAD}\n s_waitcnt vmcnt(0) | stall 4000")));
+    assert_eq!((kernel.loops.len(), kernel.main_loop(), kernel.phases), (1, None, None));
+}
+
+#[test]
+fn the_copies_of_an_unrolled_body_are_the_main_loop() {
+    // The order and the address arithmetic differ from copy to copy.
+    let copy = |n: usize| {
+        let mut work = ["ds_read_b64 v[0:1], v9", MATRIX_16, MATRIX_16, ADD, MATRIX_16, MATRIX_16];
+        work.rotate_left(n % 3);
+        let work = work.join("\n");
+        format!(
+            "{LOAD}\n {} * {ADD}\n {work}\n s_waitcnt vmcnt(0) | stall 200\n s_barrier\n",
+            2 + n % 2
+        )
+    };
+    let body: String = (0..12).map(copy).collect();
+    for (family, body) in
+        [(Family::Gfx9, body.clone()), (Family::Gfx11, body.replace("mfma", "wmma"))]
+    {
+        let kernel = explain(&Script::new(family, &format!("20 * {ADD}\n {body} 20 * {ADD}")));
+        let main = kernel.main_loop().unwrap();
+        assert_eq!((main.unrolled.as_ref().unwrap().copies, main.iterations), (12, 12));
+        assert_eq!(main.matrix_instructions, 4);
+        assert!(kernel.waits.iter().all(|wait| wait.site.in_loop == Some(1)));
+    }
+    let no_body = format!("32 * {LOAD}\n s_waitcnt vmcnt(0) | stall 200\n 64 * {MATRIX_16}");
+    assert_eq!(explain(&gfx9(&no_body)).loops, []);
+}
+
+#[test]
+fn exit_time_has_its_cause_and_issue_is_no_exposed_wait() {
+    let store = "global_store_dword v0, v1, s[0:1]";
+    let kernel =
+        explain(&gfx9(&format!("{store}\n s_waitcnt vmcnt(0)\n {store}\n 100 * {ADD}")).linger(40));
+    let exit = kernel.exit.as_ref().unwrap();
+    assert_eq!(
+        (exit.mean_open_stores, exit.stores.len(), exit.stores[0].address),
+        (1.0, 1, 0x1008)
+    );
+    assert!(kernel.share(kernel.exposed_cycles.unwrap()) > 0.95);
+    assert!(kernel.share(kernel.exposed_wait_cycles.unwrap()) < 0.15);
 }
 
 #[test]

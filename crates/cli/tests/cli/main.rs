@@ -2,6 +2,7 @@
 
 mod archives;
 mod builds;
+mod closeups;
 mod code_objects;
 mod corpus;
 mod counters;

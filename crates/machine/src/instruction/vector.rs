@@ -69,7 +69,9 @@ pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Opti
     let has_no_short_form = stem.is("div_scale")
         || stem.is("ldexp") && !name.ends_with("16")
         || stem.is("cvt_pk") && !name.starts_with("v_cvt_pk_f32");
-    if opcode.size_bytes == 0 && (is_dual || has_no_short_form || is_wide || stem.is(LONG) || stem.is(MERGE)) {
+    if opcode.size_bytes == 0
+        && (is_dual || has_no_short_form || is_wide || stem.is(LONG) || stem.is(MERGE))
+    {
         opcode.size_bytes = 8;
     }
 

@@ -165,7 +165,39 @@ impl Operand {
     }
 
     /// Reads a name such as `v3`, `v3.l`, `s[4:7]` or `vcc`.
+    #[inline]
     pub fn parse(name: &str) -> Option<Operand> {
+        Operand::plain(name.as_bytes()).or_else(|| Operand::spelled_otherwise(name))
+    }
+
+    /// `v3` or `s[4:7]`, as nearly all operands are.
+    #[inline]
+    fn plain(name: &[u8]) -> Option<Operand> {
+        let decimal = |digits: &[u8]| {
+            let add =
+                |sum: u16, digit: &u8| Some(10 * sum + char::from(*digit).to_digit(10)? as u16);
+            (1..=4).contains(&digits.len()).then(|| digits.iter().try_fold(0, add))?
+        };
+        let (file, numbers) = name.split_first()?;
+        let (_, base, size) = NUMBERED[..3].iter().find(|run| run.0.as_bytes()[0] == *file)?;
+        let (first, last) = match numbers {
+            [b'[', range @ .., b']'] => {
+                let colon = range.iter().position(|byte| *byte == b':')?;
+                (decimal(&range[..colon])?, decimal(&range[colon + 1..])?)
+            }
+            only => decimal(only).map(|only| (only, only))?,
+        };
+        Operand::numbered(*base, *size, first, last)
+    }
+
+    #[inline]
+    fn numbered(base: u16, size: u16, first: u16, last: u16) -> Option<Operand> {
+        let count = u8::try_from(last.checked_sub(first)?).ok()?.checked_add(1)?;
+        (last < size).then(|| Operand::new(Register(base + first), count, Use::Data))
+    }
+
+    fn spelled_otherwise(name: &str) -> Option<Operand> {
+        name.as_bytes().first().filter(|first| first.is_ascii_lowercase())?;
         let letters = name.bytes().take_while(u8::is_ascii_lowercase).count();
         let (prefix, numbers) = name.split_at(letters);
         let Some((_, base, size)) = NUMBERED.iter().find(|run| run.0 == prefix) else {
@@ -187,8 +219,7 @@ impl Operand {
                 (sum(first)?, sum(last)?)
             }
         };
-        let count = u8::try_from(last.checked_sub(first)?).ok()?.checked_add(1)?;
-        (last < *size).then(|| Operand::new(Register(base + first), count, Use::Data))
+        Operand::numbered(*base, *size, first, last)
     }
 
     /// The same for a word that may negate it or take its size, as in `-|v3|` or `sext(v3)`.

@@ -73,6 +73,16 @@ impl Target {
     }
 }
 
+impl Choice {
+    /// The same, given that the GPU has at least this many shader engines.
+    pub fn with_engines(self, engines: u32) -> Choice {
+        let Some(Assumption::SeveralFit(mut fit)) = self.assumption else { return self };
+        narrow(&mut fit, |target| target.chip.is_none_or(|chip| *chip.engines >= engines));
+        let target = if fit.contains(&self.target) { self.target } else { fit[0] };
+        Choice { target, assumption: (fit.len() > 1).then_some(Assumption::SeveralFit(fit)) }
+    }
+}
+
 impl fmt::Display for Choice {
     /// A sentence on what was assumed, or just the name.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -192,6 +202,12 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn the_number_of_engines_rules_out_smaller_gpus() {
+        let choice = |engines| Target::choose(None, Some(Family::Gfx11), []).with_engines(engines);
+        assert_eq!([choice(3), choice(6)].map(|it| it.assumption.is_some()), [true, false]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::text::{cut, short_instruction, short_name};
 /// Leaves room, within 8 kB, for what stands around a kernel.
 const MOST_KERNEL_BYTES: usize = 7000;
 /// How long lists may be: those of the kernel, and those further in. The first that fits is taken.
-const LIST_LENGTHS: [[usize; 2]; 5] = [[5, 3], [4, 2], [3, 2], [2, 1], [1, 1]];
+const LIST_LENGTHS: [[usize; 2]; 6] = [[5, 3], [5, 2], [5, 1], [3, 1], [2, 1], [1, 1]];
 const NAME_COLUMNS: usize = 160;
 const INSTRUCTION_COLUMNS: usize = 64;
 const SENTENCES_COLUMNS: usize = 500;
@@ -40,7 +40,7 @@ const DETAILS: &[&str] = &[
     "mean_measured_latency_cycles",
     "std_dev",
     "head",
-    "line",
+    "model",
     "imbalance_cycles",
     "meetings",
 ];
@@ -113,14 +113,10 @@ fn shortened(name: &str, value: Value, [outer, inner]: [usize; 2]) -> Value {
             let length = match name {
                 _ if WHOLE_LISTS.contains(&name) => all.len(),
                 "waits" | "barriers" | "regions" | "loops" => inner,
-                "operations" => 1,
+                "operations" | "source" | "stores" => 1,
                 _ => outer,
             };
-            let kept = all.into_iter().take(length);
-            match name {
-                "source" => kept.take(1).map(|one| shortened("", one, [inner; 2])).collect(),
-                _ => kept.map(|one| shortened("", one, [inner; 2])).collect(),
-            }
+            all.into_iter().take(length).map(|one| shortened("", one, [inner; 2])).collect()
         }
         Value::Object(members) => {
             let is_kept = |(name, value): &(String, Value)| {

@@ -4,7 +4,7 @@ pub(crate) mod csv;
 mod json;
 mod table;
 
-use wavelens_analysis::explain::RowFigures;
+use wavelens_analysis::explain::{self, RowFigures};
 use wavelens_analysis::{Breakdown, Dispatch, Grouping, Health, KernelProfile, Listing, SortKey};
 
 pub use self::csv::{listed_blocks, write_csv, write_stats_file};
@@ -83,7 +83,9 @@ impl<'a> DispatchStats<'a> {
         exposed: bool,
         breakdown: impl Fn(&KernelProfile, &[RowFigures]) -> Breakdown,
     ) -> Self {
-        let explained = exposed.then(|| dispatch.explain(&Default::default()).kernels);
+        let mut options = explain::Options::modelled(explain::Modelling::None);
+        options.all_waves = true;
+        let explained = exposed.then(|| dispatch.explain(&options).kernels);
         let with_rows = |kernel: &'a KernelProfile| {
             let mut all = dispatch.profile().kernels.iter().zip(explained.iter().flatten());
             let own = all.find(|(other, _)| std::ptr::eq(*other, kernel));

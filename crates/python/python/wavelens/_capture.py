@@ -150,6 +150,7 @@ def open(
     dispatches: Iterable[int] = (),
     code_objects: Iterable[StrPath | tuple[StrPath, int]] = (),
     counters: Iterable[StrPath] | StrPath = (),
+    gpu: str | None = None,
     timing: Literal["0.1", "0.2"] | None = None,
     threads: int | None = None,
 ) -> Capture:
@@ -157,6 +158,7 @@ def open(
 
     `dispatches` keeps only those ids. A code object is a path, or a path with its load address.
     `counters` are files of hardware counters, in place of any in the capture.
+    `gpu` names the GPU of the dispatches that do not, if their traces are of its family.
     Raises OSError for a path that cannot be read, and ValueError if it holds no readable capture.
     Gives a CaptureWarning for each issue that makes counts partial or leaves a file out.
     """
@@ -167,7 +169,8 @@ def open(
     ]
     counted = [counters] if isinstance(counters, str | os.PathLike) else counters
     files = [absolute(each) for each in counted]
-    capture = Capture(_native.Capture(paths, list(dispatches), code, files, timing, threads or 0))
+    ids = list(dispatches)
+    capture = Capture(_native.Capture(paths, ids, code, files, gpu, timing, threads or 0))
     issues = (it for dispatch in capture.dispatches for it in dispatch.issues)
     lost = (it for it in issues if it.makes_partial or it.kind in _LEFT_OUT)
     for issue in dict.fromkeys((*capture.issues, *lost)):

@@ -21,6 +21,7 @@ class Capture:
         numbers: Sequence[int],
         code_objects: Sequence[tuple[Path, int | None]],
         counters: Sequence[Path],
+        gpu: str | None,
         timing: str | None,
         threads: int,
     ) -> Capture: ...

@@ -41,9 +41,12 @@ class Questions:
         *,
         kernel: str | None = None,
         loop: int | None = None,
+        instruction: Address | None = None,
         wait: Address | None = None,
         wave: int | None = None,
+        all_waves: bool = False,
     ) -> Json:
         """As `wavelens explain --format json`, with at most one of its drill-downs."""
-        given = options(kernel=kernel, loop=loop, wait=wait, wave=wave)
+        given = options(kernel=kernel, loop=loop, instruction=instruction, wait=wait, wave=wave)
+        given += options(all_waves=all_waves)
         return self._own_part(json.loads(self._native.explain_json(self._index, given)))

@@ -49,8 +49,11 @@ impl Waves<'_> {
         let visit = |state: &mut T, wave: &ListedWave<'_>| {
             let counts = !self.paths.leaves_out_early || self.paths.works(wave.rows.len());
             if counts && index.of(wave.entry) == Some(self.kernel) {
-                let issue =
-                    |it: &wavelens_decode::Instruction| it.time.saturating_add(it.stall().into());
+                let issue = |it: &wavelens_decode::Instruction| match it.category() {
+                    // A wait or a no-op is traced as stalling until it ends.
+                    wavelens_decode::Category::Immed => it.time,
+                    _ => it.time.saturating_add(it.stall().into()),
+                };
                 visit(
                     state,
                     &mut wave.steps().map(|(it, row)| (row.map(|row| row.index()), issue(it))),

@@ -187,8 +187,8 @@ impl Achieved {
         let compute_units: u64 = used().map(|engine| engine.units).sum();
         let engines_without_waves = (engines.len() - used().count()) as u64;
         // Had there been an empty unit, it would have got the workgroup that waited or shared.
-        let had_room =
-            used().all(|engine| !engine.was_refilled && engine.unit_peak <= room.group_waves);
+        let had_room = engines_without_waves > 0
+            || used().all(|engine| !engine.was_refilled && engine.unit_peak <= room.group_waves);
         let available_compute_units = match room.units_per_engine.filter(|_| had_room) {
             Some(known) => engines.iter().map(|engine| engine.units.max(known)).sum(),
             None => {

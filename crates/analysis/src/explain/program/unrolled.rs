@@ -35,14 +35,16 @@ impl Copies {
     }
 }
 
-/// Matrix instructions, vector loads, barriers, LDS accesses, waits and all instructions.
+/// Matrix instructions, the bytes of vector loads, barriers, LDS accesses, waits and all instructions.
 type Mix = [u32; 6];
 
 fn mix_of(one: &Descriptor) -> Mix {
     let is_load = one.unit == Unit::VectorMemory && one.has(Traits::LOAD);
     let (is_barrier, is_wait) = (one.action == Action::Barrier, one.limits().is_some());
-    [one.unit == Unit::Matrix, is_load, is_barrier, one.unit == Unit::Lds, is_wait, true]
-        .map(u32::from)
+    let [matrix, load, barrier, lds, wait] =
+        [one.unit == Unit::Matrix, is_load, is_barrier, one.unit == Unit::Lds, is_wait]
+            .map(u32::from);
+    [matrix, load * u32::from(one.lane_bytes), barrier, lds, wait, 1]
 }
 
 /// A body fetches something and waits for it. A mere row of loads or of arithmetic is none.
@@ -75,7 +77,7 @@ pub(super) fn find(code: &Code<'_>, kernel: &KernelProfile) -> Option<Copies> {
         let (one, (mix, time)) = (&machine[row.index()], before[place]);
         let own = mix_of(one);
         before.push((std::array::from_fn(|at| mix[at] + own[at]), time + cycles(cost)));
-        if own[..4].contains(&1) {
+        if own[..4] != [0; 4] {
             anchors.entry(&*one.mnemonic).or_default().push(place);
         }
     }
@@ -115,9 +117,11 @@ fn alike_runs(
         let count = cuts[first..].array_windows().take_while(alike).count();
         if count + 1 >= LEAST_COPIES {
             let mut edges = cuts[first..=first + count].to_vec();
-            // No cut ends the last copy, so it is taken to be as long as the one before.
+            // No cut ends the last copy, so it is taken to be about as long as the one before.
             let (last, length) = (edges[count], edges[count] - edges[count - 1]);
-            edges.extend(Some((last + length).min(end)).filter(|end| alike(&&[last, *end])));
+            let ends =
+                [8, 9, 7, 10, 6].map(|eighths| (last + (length * eighths).div_ceil(8)).min(end));
+            edges.extend(ends.into_iter().find(|end| alike(&&[last, *end])));
             runs.extend((edges.len() > LEAST_COPIES).then_some(edges));
         }
         first += count.max(1);
