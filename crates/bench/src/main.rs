@@ -5,6 +5,7 @@ mod captures;
 mod commands;
 mod decoder;
 mod large_code;
+mod model;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -19,6 +20,8 @@ enum Part {
     Decoder,
     /// Whole commands: threads, size, memory, explain, JSON and code objects
     Commands,
+    /// The timing model against real captures, and its speed
+    Model,
 }
 
 /// Times the release build of Wavelens that lies beside this program.
@@ -27,7 +30,7 @@ struct Arguments {
     /// Another librocprof-trace-decoder.so to time in the same run
     #[arg(long, value_name = "LIBRARY")]
     peer: Option<PathBuf>,
-    /// A capture folder of your own to time `wavelens stats` on; may be repeated
+    /// A capture folder of your own to time `wavelens stats` on, and to hold the model against; may be repeated
     #[arg(long, value_name = "FOLDER")]
     capture: Vec<PathBuf>,
     /// Run one part only
@@ -44,10 +47,14 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 fn main() -> Result<()> {
     let Arguments { peer, capture, only } = Arguments::parse();
     let built = |name: &str| std::env::current_exe().map(|bench| bench.with_file_name(name));
-    if only != Some(Part::Commands) {
+    let runs = |part| only.is_none_or(|only| only == part);
+    if runs(Part::Decoder) {
         decoder::report(&built("librocprof_trace_decoder.so")?, peer.as_deref())?;
     }
-    if only != Some(Part::Decoder) {
+    if runs(Part::Model) {
+        model::report(&built("wavelens")?, &capture)?;
+    }
+    if runs(Part::Commands) {
         commands::report(&built("wavelens")?, &capture)?;
     }
     Ok(())

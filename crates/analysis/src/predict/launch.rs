@@ -48,6 +48,7 @@ pub(super) fn predict(kernel: &Kernel, options: &Options) -> KernelPrediction {
             paths: paths.into(),
             workgroups: vec![halves.collect(); groups],
             resident_workgroups: groups,
+            is_endless: true,
             lanes: kernel.resources.wave_size.unwrap_or(*code.target().wave_size),
         };
         Workload::new(code, &launch)

@@ -51,9 +51,11 @@ impl Subject<'_> {
 
         let describe = |(number, time): (&usize, &LoopTime)| {
             let (each, body) = (&code.loops()[*number], bodies.get(number)?);
-            let sharing = [time.simd_cycles, time.unit_cycles]
-                .map(|held| time.cycles as f64 / held.max(1) as f64);
-            let floors = body.floors(code, sharing);
+            let full = [replay.workload.waves_per_simd(), replay.workload.resident_waves() as f64];
+            let floors = body.floors(
+                code,
+                if replay.workload.is_endless() { full } else { time.waves_sharing() },
+            );
             let (schedule, causes) = self.schedule(code, body, time, &times);
             Some(Loop {
                 number: numbers[number],
@@ -61,7 +63,8 @@ impl Subject<'_> {
                 is_main: main == Some(*number),
                 addresses: [each.span.start, each.span.end - 1].map(|row| code.pc(row).address),
                 trips: weight(*number) * time.iterations as f64 / time.visits as f64,
-                mean_iteration_cycles: time.mean_iteration_cycles(),
+                // A few iterations can run ahead of a unit, on the room in its queue.
+                mean_iteration_cycles: time.mean_iteration_cycles().max(floors.binding().1),
                 floor_cycles: floors.binding().1,
                 binding_floor: floors.binding().0,
                 floors,

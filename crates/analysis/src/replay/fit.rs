@@ -126,7 +126,7 @@ fn dram_limit(replay: &Replay<'_>, observed: &Observed) -> Option<DramLimit> {
         .and_then(|(number, [mean, _])| Some((workload.bodies().remove(&number)?, mean)));
     let (body, cycles) =
         of_loop.unwrap_or_else(|| (workload.mean_wave(), observed.cycles_per_wave));
-    let waves = (workload.resident_workgroups() * workload.workgroup_waves()) as f64;
+    let waves = workload.resident_waves() as f64;
     let rate = |wanted| waves * bytes(code, &body, workload.lanes(), wanted) / cycles;
     let (all, streaming) = (rate(Traits::empty()), rate(Traits::STREAMING));
     let (traffic, achieved) = match () {

@@ -1,7 +1,7 @@
 //! Which wave is next: the earliest, then the one of highest priority, then the oldest.
 
 const SLOT_BITS: u32 = 7;
-const AGE_BITS: u32 = 15;
+const AGE_BITS: u32 = 20;
 /// Above the two bits of the priority. It is clear for a wave that has waited for a shared bus.
 const UNQUEUED: u64 = 1 << (SLOT_BITS + AGE_BITS + 2);
 const TIME_SHIFT: u32 = SLOT_BITS + AGE_BITS + 3;
@@ -40,12 +40,12 @@ impl Agenda {
 
     #[inline]
     pub(super) fn wake(&mut self, rank: Rank, cycle: u64) {
-        self.set(rank, cycle << TIME_SHIFT | UNQUEUED | rank.0);
+        self.set(rank, key(cycle) | UNQUEUED | rank.0);
     }
 
     /// The SIMDs take turns at what they share, so a wave that was refused goes before new ones.
     pub(super) fn wake_first(&mut self, rank: Rank, cycle: u64) {
-        self.set(rank, cycle << TIME_SHIFT | rank.0);
+        self.set(rank, key(cycle) | rank.0);
     }
 
     pub(super) fn park(&mut self, rank: Rank) {
@@ -62,4 +62,10 @@ impl Agenda {
         }
         self.nodes[1] = key;
     }
+}
+
+/// A wave that would wake after 2³⁴ cycles never does, so that a run always ends.
+#[inline]
+fn key(cycle: u64) -> u64 {
+    if cycle >> (64 - TIME_SHIFT) == 0 { cycle << TIME_SHIFT } else { NEVER }
 }

@@ -135,6 +135,13 @@ impl Until {
         Cause::ALL.get(usize::from(self.0 as u8)).copied().unwrap_or_default()
     }
 
+    /// To the next multiple of `turn`, which is a power of two.
+    #[inline]
+    pub(super) fn rounded_up(self, turn: u64) -> Until {
+        let mask = (turn - 1) << 8;
+        Until((self.0 + mask) & !mask)
+    }
+
     #[inline]
     pub(super) fn later_by(self, cycles: u64) -> Until {
         Until(self.0 + (cycles << 8))

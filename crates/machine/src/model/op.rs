@@ -59,9 +59,18 @@ pub(super) enum Pairing {
     Simple = 2,
 }
 
+/// With which other waves an op can compete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sharing {
+    None,
+    Simd,
+    ComputeUnit,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Op {
     pub kind: Kind,
+    pub sharing: Sharing,
     /// Its instruction in the code.
     pub row: u32,
     pub waits_at: [Gate; 2],
@@ -87,6 +96,7 @@ pub(super) struct Op {
 impl Op {
     const NOTHING: Op = Op {
         kind: Kind::Silent,
+        sharing: Sharing::None,
         row: 0,
         waits_at: [Gate::Any; 2],
         shuts: [Until::NOW; GATES],
@@ -108,7 +118,7 @@ impl Op {
 
     /// A barrier that is not in the code, in front of `row`.
     pub(super) fn barrier(target: &Target, row: u32) -> Op {
-        let mut op = Op { kind: Kind::Barrier, row, ..Op::NOTHING };
+        let mut op = Op { kind: Kind::Barrier, sharing: Sharing::ComputeUnit, row, ..Op::NOTHING };
         op.hold(*target.turn_cycles as u16, Cause::Issue);
         op
     }
@@ -130,6 +140,11 @@ impl Op {
             Unit::Branch => op.branch(instruction, target),
             Unit::Internal | Unit::Message => op.internal(instruction, target),
         }
+        op.sharing = match op.kind {
+            Kind::Lds | Kind::Memory | Kind::Barrier => Sharing::ComputeUnit,
+            _ if instruction.unit == Unit::Internal => Sharing::None,
+            _ => Sharing::Simd,
+        };
         if let Some(access) = instruction.access {
             for (place, (counter, order)) in op.counters.iter_mut().zip(access.queues()) {
                 *place = Some((counter as u8, order != crate::Order::Any));
@@ -217,6 +232,7 @@ impl Op {
         }
         self.drain_valu(self.port_cycles, target);
         if instruction.has(Traits::WRITES_SCALAR) {
+            self.waits_at[1] = after_salu(target);
             let is_mask = |register: Register| register == Register::VCC_LO || register.is_exec();
             let writes_mask = instruction.writes.iter().any(|write| is_mask(write.first));
             let to_scalar =
@@ -237,7 +253,7 @@ impl Op {
         let timing = target.timing;
         self.waits_at[0] = Gate::Scalar;
         if instruction.unit == Unit::ScalarMemory {
-            self.kind = Kind::ScalarLoad;
+            (self.kind, self.waits_at[1]) = (Kind::ScalarLoad, after_salu(target));
             return;
         }
         self.kind = Kind::Salu;
@@ -318,4 +334,9 @@ impl Op {
 fn vector_registers(instruction: &Descriptor, wanted: impl Fn(Use) -> bool) -> u16 {
     let sent = instruction.sources().filter(|read| read.first.is_vector() && wanted(read.usage));
     sent.map(|read| u16::from(read.count)).sum()
+}
+
+/// With interlocks, whatever else writes SGPRs waits for scalar arithmetic as a branch does.
+fn after_salu(target: &Target) -> Gate {
+    if target.timing.interlocks.is_some() { Gate::Branch } else { Gate::Any }
 }

@@ -74,12 +74,17 @@ pub struct LoopTime {
 }
 
 impl LoopTime {
-    /// The mean iteration once the loop is under way: the first fills the queues, and the last
-    /// takes no branch.
+    /// How many of its waves share a SIMD, and how many the LDS and the memory path.
+    pub fn waves_sharing(&self) -> [f64; 2] {
+        [self.simd_cycles, self.unit_cycles].map(|held| self.cycles as f64 / held.max(1) as f64)
+    }
+
+    /// The mean iteration. In an endless launch, that is once the loop is under way: the first
+    /// fills the queues, and the last takes no branch.
     pub fn mean_iteration_cycles(&self) -> f64 {
-        let is_most = 2 * self.inner.0 >= self.iterations;
+        let has_inner = self.inner.0 > 0;
         let (iterations, cycles) =
-            if is_most { self.inner } else { (self.iterations, self.cycles) };
+            if has_inner { self.inner } else { (self.iterations, self.cycles) };
         cycles as f64 / iterations.max(1) as f64
     }
 }
@@ -165,8 +170,10 @@ impl<'a> Run<'a> {
                         time.visits += 1;
                         time.iterations += iterations;
                         time.cycles += now - start;
-                        time.inner.0 += iterations.saturating_sub(2);
-                        time.inner.1 += latest - second;
+                        if self.workload.is_endless {
+                            time.inner.0 += iterations.saturating_sub(2);
+                            time.inner.1 += latest - second;
+                        }
                         visits.push(Visit { start, end: now, simd: wave.simd });
                     }
                 }

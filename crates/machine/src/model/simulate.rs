@@ -2,11 +2,11 @@
 
 use std::mem::take;
 
-use super::agenda::{Agenda, Rank};
+use super::agenda::{Agenda, MOST_SLOTS, Rank};
 use super::cause::{Cause, Until};
 use super::conditions::Conditions;
 use super::memory::{Lds, Memory};
-use super::op::{Kind, Op};
+use super::op::{Boundary, Kind, Op, Sharing};
 use super::run::{Run, Timed, WaveRun};
 use super::simd::{Simd, take_port};
 use super::wave::Wave;
@@ -92,7 +92,8 @@ impl<'a> ComputeUnit<'a> {
             let simd = (0..simds.len()).min_by_key(|simd| simds[*simd].waves).unwrap_or(0);
             simds[simd].waves += 1;
             let (wave, number) = (&mut self.waves[slot], self.finished.len());
-            (wave.simd, wave.number, wave.rank) = (simd, number, Rank::new(0, number, slot));
+            (wave.simd, wave.number, wave.priority, wave.age) = (simd, number, 0, number);
+            wave.rank = Rank::new(0, number, slot);
             wave.start(&workload.paths[*path], now);
             self.finished.push(WaveRun {
                 path: *path,
@@ -112,42 +113,59 @@ impl<'a> ComputeUnit<'a> {
         (cycle + self.turn - 1) & !(self.turn - 1)
     }
 
-    /// Puts a wave on the agenda for when it is ready for its next op.
+    /// Works out when a wave is ready for its next op, and gives that op.
     #[inline(always)]
-    fn prepare(&mut self, slot: usize) {
-        let (workload, wave) = (self.workload, &mut self.waves[slot]);
-        let mut ready = wave.next_turn();
-        if let Some(step) = wave.steps.first() {
-            let op = &workload.ops[step.op()];
-            ready = wave.ready_for(op, &self.capacities);
-            if self.timing.interlocks.is_some() && op.is_instruction() {
-                let registers = wave.registers_allow(&workload.code[op.row as usize]);
-                ready = if registers.cycle() > ready.cycle() { registers } else { ready };
-            }
+    fn look_ahead(&mut self, slot: usize) -> Option<&'a Op> {
+        let (workload, turn, wave) = (self.workload, self.turn, &mut self.waves[slot]);
+        let next = wave.steps.first().map(|step| &workload.ops[step.op()]);
+        let mut ready = next.map_or(wave.next_turn(), |op| wave.ready_for(op, &self.capacities));
+        if let Some(op) = next.filter(|op| self.timing.interlocks.is_some() && op.is_instruction())
+        {
+            let registers = wave.registers_allow(&workload.code[op.row as usize]);
+            ready = if registers.cycle() > ready.cycle() { registers } else { ready };
         }
-        let cycle = (ready.cycle() + self.turn - 1) & !(self.turn - 1);
-        wave.ready = Until::new(cycle, ready.cause());
-        self.agenda.wake(wave.rank, cycle);
+        wave.ready = ready.rounded_up(turn);
+        next
     }
 
+    /// Puts a wave on the agenda for when it is ready for its next op.
+    fn prepare(&mut self, slot: usize) {
+        self.look_ahead(slot);
+        self.agenda.wake(self.waves[slot].rank, self.waves[slot].ready.cycle());
+    }
+
+    /// Lets a wave issue, and go on for as long as no other wave can make a difference to it.
     #[inline(always)]
-    fn attempt(&mut self, slot: usize, now: u64) {
+    fn attempt(&mut self, slot: usize, mut now: u64) {
         let Some(step) = self.waves[slot].steps.first() else { return self.retire(slot) };
-        let op = &self.workload.ops[step.op()];
+        let mut op = &self.workload.ops[step.op()];
         if matches!(op.kind, Kind::Barrier) {
             self.agenda.park(self.waves[slot].rank);
             self.groups[slot / self.group_slots].arrived.push(slot);
             return self.release_if_all_arrived(slot / self.group_slots, now);
         }
-        match self.take_unit(slot, op, now) {
-            Ok(start) => self.issue(slot, op, now, start),
-            Err(busy) => {
-                self.waves[slot].blocked_by = busy.cause();
-                let (rank, cycle) = (self.waves[slot].rank, self.turn_at(busy.cycle()));
-                match op.kind {
-                    Kind::Lds => self.agenda.wake_first(rank, cycle),
-                    _ => self.agenda.wake(rank, cycle),
+        let none_can_join =
+            self.groups.len() == 1 || self.launched == self.workload.workgroups.len();
+        let is_alone = none_can_join && self.simds[self.waves[slot].simd % 4].waves == 1;
+        let reach = if is_alone { Sharing::Simd } else { Sharing::None };
+        loop {
+            match self.take_unit(slot, op, now) {
+                Ok(start) => self.issue(slot, op, now, start),
+                Err(busy) => {
+                    self.waves[slot].blocked_by = busy.cause();
+                    now = self.turn_at(busy.cycle());
+                    match op.kind {
+                        _ if op.sharing <= reach => continue,
+                        Kind::Lds => return self.agenda.wake_first(self.waves[slot].rank, now),
+                        _ => return self.agenda.wake(self.waves[slot].rank, now),
+                    }
                 }
+            }
+            let next = self.look_ahead(slot);
+            now = self.waves[slot].ready.cycle();
+            match next {
+                Some(next) if next.sharing <= reach => op = next,
+                _ => return self.agenda.wake(self.waves[slot].rank, now),
             }
         }
     }
@@ -173,7 +191,13 @@ impl<'a> ComputeUnit<'a> {
             Kind::Memory => {
                 wave.count(op, self.memory.access(op, wave.simd, now, timing, conditions)?);
             }
-            Kind::Priority(level) => wave.rank = Rank::new(level, wave.number, slot),
+            Kind::Priority(level) => {
+                (wave.priority, wave.rank) = (level, Rank::new(level, wave.age, slot));
+            }
+            Kind::Mark(_, Boundary::Again) if self.workload.is_endless => {
+                wave.age += MOST_SLOTS;
+                wave.rank = Rank::new(wave.priority, wave.age, slot);
+            }
             _ => {}
         }
         Ok(now)
@@ -190,6 +214,7 @@ impl<'a> ComputeUnit<'a> {
         });
         wave.begin(op, start);
         if start > now {
+            // Nothing follows in the turn of the work itself.
             wave.hold(Until::new(start + self.turn, Cause::LongInstruction));
         }
         wave.refill_line(op, now + self.fetch_cycles);
@@ -199,7 +224,6 @@ impl<'a> ComputeUnit<'a> {
         if let Some(gaps) = self.timing.interlocks.as_ref().filter(|_| op.is_instruction()) {
             wave.use_registers(&self.workload.code[op.row as usize], op, now, gaps);
         }
-        self.prepare(slot);
     }
 
     /// Waves that have ended no longer count at a barrier.
@@ -213,6 +237,7 @@ impl<'a> ComputeUnit<'a> {
             self.waves[slot].blocked_by = Cause::Barrier;
             let op = &self.workload.ops[self.waves[slot].steps[0].op()];
             self.issue(slot, op, release, release);
+            self.prepare(slot);
         }
         self.groups[place].arrived = arrived;
     }

@@ -19,6 +19,8 @@ pub(super) struct Wave<'a> {
     pub simd: usize,
     /// Its place in the order of launch.
     pub number: usize,
+    pub priority: u8,
+    pub age: usize,
     pub rank: Rank,
     /// When its next op could issue if the wave were alone.
     pub ready: Until,
@@ -64,6 +66,8 @@ impl<'a> Wave<'a> {
             times: Vec::new(),
             simd: 0,
             number: 0,
+            priority: 0,
+            age: 0,
             rank: Rank::default(),
             ready: Until::NOW,
             blocked_by: Cause::Issue,

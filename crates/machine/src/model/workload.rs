@@ -18,6 +18,9 @@ pub struct Launch {
     pub resident_workgroups: usize,
     /// The lanes of a wave.
     pub lanes: u32,
+    /// Whether these waves stand for an endless launch. There, waves of every age share a SIMD, so
+    /// none is starved for long: here the one that has made fewest iterations goes first.
+    pub is_endless: bool,
 }
 
 /// An op on a path.
@@ -46,6 +49,7 @@ impl Step {
 pub struct Workload<'a> {
     pub(super) code: &'a Code,
     pub(super) lanes: u32,
+    pub(super) is_endless: bool,
     pub(super) ops: Vec<Op>,
     pub(super) paths: Vec<Vec<Step>>,
     pub(super) workgroups: Vec<Vec<usize>>,
@@ -67,6 +71,7 @@ impl<'a> Workload<'a> {
         Workload {
             code,
             lanes: launch.lanes,
+            is_endless: launch.is_endless,
             ops: builder.ops,
             paths,
             workgroups: workgroups.map(<[usize]>::to_vec).collect(),
@@ -77,6 +82,16 @@ impl<'a> Workload<'a> {
     /// The code that it runs.
     pub fn code(&self) -> &'a Code {
         self.code
+    }
+
+    /// See [`Launch::is_endless`].
+    pub fn is_endless(&self) -> bool {
+        self.is_endless
+    }
+
+    /// The waves on all SIMDs while as many run as can.
+    pub fn resident_waves(&self) -> usize {
+        self.resident_workgroups() * self.workgroup_waves()
     }
 
     /// The lanes of its waves.
@@ -102,7 +117,7 @@ impl<'a> Workload<'a> {
 
     /// The waves on a SIMD while all of those run.
     pub fn waves_per_simd(&self) -> f64 {
-        let waves = (self.resident_workgroups() * self.workgroup_waves()) as f64;
+        let waves = self.resident_waves() as f64;
         (waves / f64::from(*self.code.target().timing.simds)).max(1.0)
     }
 

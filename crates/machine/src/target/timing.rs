@@ -156,7 +156,7 @@ pub(super) const GFX11: Timing = Timing {
     valu_sgpr_to_scalar: measured(16),
     valu_mask_to_scalar: measured(6),
     valu_to_branch: measured(16),
-    salu_to_branch: guessed(10),
+    salu_to_branch: measured(9),
     salu_to_memory: measured(0),
     store_to_matrix: guessed(0),
     interlocks: Some(GFX11_INTERLOCKS),
@@ -180,7 +180,6 @@ pub(super) const GFX11: Timing = Timing {
 
 pub(super) const GFX12: Timing = Timing {
     taken_branch: measured(9),
-    salu_to_branch: measured(10),
     matrix_queue: measured(88),
     has_transcendental_unit: measured(true),
     ..GFX11

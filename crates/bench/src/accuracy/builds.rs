@@ -1,0 +1,59 @@
+//! Real builds before and after a change, against what was foretold from the earlier one.
+
+use std::path::Path;
+
+use wavelens_analysis::explain::KernelExplanation;
+use wavelens_analysis::predict::{Like, Options};
+
+use super::open;
+
+/// The steps that authors took, under `shared`.
+const STEPS: [[&str; 2]; 5] = [
+    ["tuning/hoist-small/before", "tuning/hoist-small/after"],
+    ["corpus/gfx950-triton", "tuning/hoist-large/after"],
+    ["tuning/ping-pong/0", "tuning/ping-pong/1"],
+    ["tuning/ping-pong/1", "tuning/ping-pong/2"],
+    ["tuning/tiles/256x128.tar.gz", "tuning/tiles/256x256.tar.gz"],
+];
+
+/// One change. A negative share is a gain.
+#[derive(Debug)]
+pub struct Step {
+    /// The earlier and the later build.
+    pub builds: [&'static str; 2],
+    /// The change in the main loop's cycles per iteration.
+    pub real_change: f64,
+    /// The same for the later build, predicted like the earlier.
+    pub predicted_change: f64,
+    /// The change in elapsed cycles.
+    pub elapsed_change: f64,
+    /// What `explain` says of the earlier build.
+    pub earlier: KernelExplanation,
+}
+
+/// Each step, in order.
+pub fn steps(shared: &Path) -> Vec<Step> {
+    let step = |builds: [&'static str; 2]| {
+        let captures = builds.map(|build| open(&shared.join(build)));
+        let [earlier, later] = [0, 1].map(|side| {
+            captures[side].dispatches()[0].explain(&Default::default()).kernels.remove(0)
+        });
+        let mut options = Options::default();
+        options.like = Like::of(captures[0].dispatches());
+        let predicted = captures[1].dispatches()[0].predict(&options).remove(0).expect("code");
+        let iteration =
+            |kernel: &KernelExplanation| kernel.main_loop().expect("a loop").mean_iteration_cycles;
+        let elapsed =
+            |kernel: &KernelExplanation| kernel.elapsed.as_ref().expect("a span").cycles as f64;
+        Step {
+            builds,
+            real_change: iteration(&later) / iteration(&earlier) - 1.0,
+            predicted_change: predicted.main_loop().expect("a loop").mean_iteration_cycles
+                / iteration(&earlier)
+                - 1.0,
+            elapsed_change: elapsed(&later) / elapsed(&earlier) - 1.0,
+            earlier,
+        }
+    };
+    STEPS.into_iter().map(step).collect()
+}

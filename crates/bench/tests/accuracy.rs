@@ -1,0 +1,42 @@
+//! The timing model stays as near to real captures as `docs/model.md` says.
+
+use wavelens_bench::accuracy::{self, mean_error, name, real_captures};
+use wavelens_testkit::shared;
+
+#[test]
+fn stretches_are_within_two_percent() {
+    let Some(shared) = shared("") else { return };
+    let all: Vec<_> =
+        real_captures(&shared).iter().flat_map(|it| accuracy::stretches(it)).collect();
+    let error = mean_error(all.iter().map(|each| each.error(each.predicted_cycles())));
+    assert!(all.len() >= 36 && error < 0.02, "{error} over {}", all.len());
+}
+
+#[test]
+fn least_gaps_on_rdna_are_mostly_exact() {
+    let Some(shared) = shared("") else { return };
+    let mut captures = real_captures(&shared);
+    captures.retain(|capture| name(capture).contains("gfx1"));
+    let all: Vec<_> = captures.iter().flat_map(|capture| accuracy::gaps(capture)).collect();
+    let exact = all.iter().filter(|gap| gap.error() == 0.0).count();
+    assert!(all.len() > 400 && 10 * exact > 8 * all.len(), "{exact} of {}", all.len());
+}
+
+#[test]
+fn no_floor_is_above_a_real_loop() {
+    let Some(shared) = shared("") else { return };
+    let all: Vec<_> = real_captures(&shared).iter().flat_map(|it| accuracy::loops(it)).collect();
+    assert!(all.len() > 15);
+    for each in all {
+        assert!(each.floor_cycles <= each.mean_cycles, "{each:?}");
+    }
+}
+
+#[test]
+fn the_next_build_is_foretold_where_its_accesses_stay_the_same() {
+    let Some(shared) = shared("") else { return };
+    let all = accuracy::steps(&shared);
+    let errors: Vec<_> = all.iter().map(|step| step.predicted_change - step.real_change).collect();
+    assert!(errors[..4].iter().all(|error| error.abs() < 0.03), "{errors:?}");
+    assert!(mean_error(errors) < 0.06);
+}
