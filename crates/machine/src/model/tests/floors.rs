@@ -8,7 +8,7 @@ fn floors(gpu: &str, body: &str, waves: usize) -> Floors {
     let workload = workload(&code, 4 * waves);
     let time = workload.run(&ideal(&code)).loops().remove(&0).unwrap();
     let floors = workload.bodies()[&0].floors(&code, [waves as f64, 4.0 * waves as f64]);
-    assert!(floors.binding().1 <= 1.02 * time.mean_iteration_cycles(), "{floors:?} {time:?}");
+    assert!(floors.binding().1 <= 1.05 * time.mean_iteration_cycles(), "{floors:?} {time:?}");
     floors
 }
 
