@@ -1,10 +1,12 @@
 //! The description of instructions, against the code and the waves of real captures.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use wavelens_analysis::explain::account::{Accounts, Reader};
 use wavelens_analysis::explain::{Modelling, Options};
-use wavelens_analysis::machine::{Code, Descriptor, Register};
+use wavelens_analysis::machine::{Code, Register};
 use wavelens_analysis::{Capture, Dispatch, Fold, ListedWave, OpenOptions};
 
 fn each_dispatch(wanted: impl Fn(&PathBuf) -> bool, visit: impl Fn(&Dispatch, &Code) + Sync) {
@@ -32,70 +34,53 @@ fn every_instruction_is_known() {
     );
 }
 
-/// Where inline assembly hides an LDS read from the compiler, that puts `v_bfi_b32 v1, s0, v1, v1`
-/// before the author's wait. The GEMMs of HipKittens really do so.
-fn is_self_copy(one: &Descriptor) -> bool {
-    let mut vectors = one.reads.iter().filter(|read| read.first.is_vector());
-    &*one.mnemonic == "v_bfi_b32" && vectors.all(|read| one.writes_register(read.first))
-}
-
 struct Check<'a> {
     code: &'a Code,
     reader: Reader<'a>,
     /// The reads of a register that a load had filled.
     reads: u64,
+    /// The loads whose register was read before a wait had proved them finished.
+    unfinished: BTreeSet<usize>,
 }
 
 impl Fold for Check<'_> {
     fn wave(&mut self, wave: &ListedWave<'_>) {
-        let Some(rows) =
-            wave.rows.iter().map(|row| Some((*row)?.index())).collect::<Option<Vec<_>>>()
-        else {
-            return;
-        };
+        let rows: Option<Vec<_>> = wave.rows.iter().map(|row| Some((*row)?.index())).collect();
+        let Some(rows) = rows else { return };
         let mut finished_at = vec![usize::MAX; rows.len()];
         for wait in self.reader.read(wave).waits.iter().rev() {
-            wait.retired
-                .iter()
-                .for_each(|step| finished_at[*step as usize] = wait.instruction as usize);
+            wait.retired.iter().for_each(|step| finished_at[*step as usize] = wait.instruction as usize);
         }
         let mut loads = vec![None; Register::COUNT];
         for (step, row) in rows.iter().enumerate() {
             let one = &self.code[*row];
-            for load in one
-                .sources()
-                .filter(|_| !is_self_copy(one))
-                .flat_map(|read| &loads[read.indexes()])
-                .flatten()
-            {
-                let [reader, loader] = [*row, rows[*load]].map(|row| self.code.pc(row).address);
-                assert!(
-                    finished_at[*load] < step,
-                    "{reader:#x} reads what {loader:#x} is still loading"
-                );
+            for load in one.sources().flat_map(|read| &loads[read.indexes()]).flatten() {
+                self.unfinished.extend((finished_at[*load] > step).then(|| rows[*load]));
                 self.reads += 1;
             }
-            one.writes
-                .iter()
-                .filter(|_| !is_self_copy(one))
-                .for_each(|write| loads[write.indexes()].fill(one.access.map(|_| step)));
+            one.writes.iter().for_each(|write| loads[write.indexes()].fill(one.access.map(|_| step)));
         }
     }
 }
 
 /// Compilers never let this happen, so it would be a fault in the registers or in the counters.
+/// But the GEMMs in `tiles` read LDS by inline assembly, and their listings have no wait for that.
 #[test]
 fn no_instruction_reads_a_register_that_is_in_flight() {
-    let reads = std::sync::atomic::AtomicU64::new(0);
+    let all_reads = AtomicU64::new(0);
     let is_real = |path: &PathBuf| !path.to_string_lossy().contains("generated-");
     each_dispatch(is_real, |dispatch, code| {
-        let accounts =
-            Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)));
-        let engines =
-            dispatch.fold(|_| Check { code, reader: accounts.reader(), reads: 0 }, |it| it.reads);
-        reads.fetch_add(engines.value.iter().sum(), std::sync::atomic::Ordering::Relaxed);
+        let accounts = Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)));
+        let start = |_: &_| Check { code, reader: accounts.reader(), reads: 0, unfinished: BTreeSet::new() };
+        for (reads, unfinished) in dispatch.fold(start, |it| (it.reads, it.unfinished)).value {
+            let place = dispatch.location();
+            let omits_waits = place.to_string_lossy().contains("/tiles/") && reads > 0;
+            let names: BTreeSet<_> = unfinished.iter().map(|row| &*code[*row].mnemonic).collect();
+            assert_eq!(names, BTreeSet::from_iter(omits_waits.then_some("ds_read_b64")), "{place:?}");
+            all_reads.fetch_add(reads, Ordering::Relaxed);
+        }
     });
-    let reads = reads.into_inner();
+    let reads = all_reads.into_inner();
     println!("{reads} reads of loaded registers");
     assert!(reads > 1_000_000 || wavelens_testkit::corpus().is_empty());
 }
