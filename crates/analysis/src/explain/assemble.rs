@@ -93,7 +93,7 @@ pub(super) fn kernel(
     kernel.instruction =
         options.instruction.and_then(|pc| closeup::instruction(&table, waves, &kernel.waits, pc));
     let chosen = options.loop_number.and_then(|number| kernel.numbered_loop(number));
-    kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, waves, each));
+    kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, each));
     keep_to_loop(&mut kernel, &mut table);
     kernel.findings =
         findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });

@@ -255,7 +255,9 @@ impl Dispatch {
         let kernels = sums.into_iter().enumerate();
         let explain =
             |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks, options);
-        Explanation { kernels: kernels.map(explain).collect() }
+        let mut kernels: Vec<_> = kernels.map(explain).collect();
+        closeup::add_issue_cycles(self, &program, &mut kernels);
+        Explanation { kernels }
     }
 }
 

@@ -53,10 +53,13 @@ fn a_trace_of_only_waves_that_leave_says_where_the_work_was() {
 }
 
 #[test]
-fn a_short_way_that_stores_its_result_is_work() {
+fn a_short_way_that_stores_its_result_is_work_unless_others_live_far_longer() {
     let source =
         format!("global_store_dword v0, v2, s[0:1]\n s_cbranch_execz | leave 1\n 200 * {ADD}");
     assert!(!explain(&Script::new(Family::Gfx9, &source)).has(CaveatKind::MissedTheWork));
+    let beside_long_ones = Script::new(Family::Gfx9, &source.replace("leave 1", "leave 1 0"));
+    let kernel = explain(&beside_long_ones.waves([([0, 0, 0], 100), ([1, 0, 0], 100)]));
+    assert!(kernel.has(CaveatKind::MissedTheWork));
 }
 
 #[test]

@@ -49,7 +49,9 @@ impl Fold for Check<'_> {
         let Some(rows) = rows else { return };
         let mut finished_at = vec![usize::MAX; rows.len()];
         for wait in self.reader.read(wave).waits.iter().rev() {
-            wait.retired.iter().for_each(|step| finished_at[*step as usize] = wait.instruction as usize);
+            wait.retired
+                .iter()
+                .for_each(|step| finished_at[*step as usize] = wait.instruction as usize);
         }
         let mut loads = vec![None; Register::COUNT];
         for (step, row) in rows.iter().enumerate() {
@@ -58,7 +60,9 @@ impl Fold for Check<'_> {
                 self.unfinished.extend((finished_at[*load] > step).then(|| rows[*load]));
                 self.reads += 1;
             }
-            one.writes.iter().for_each(|write| loads[write.indexes()].fill(one.access.map(|_| step)));
+            one.writes
+                .iter()
+                .for_each(|write| loads[write.indexes()].fill(one.access.map(|_| step)));
         }
     }
 }
@@ -70,13 +74,23 @@ fn no_instruction_reads_a_register_that_is_in_flight() {
     let all_reads = AtomicU64::new(0);
     let is_real = |path: &PathBuf| !path.to_string_lossy().contains("generated-");
     each_dispatch(is_real, |dispatch, code| {
-        let accounts = Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)));
-        let start = |_: &_| Check { code, reader: accounts.reader(), reads: 0, unfinished: BTreeSet::new() };
+        let accounts =
+            Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)));
+        let start = |_: &_| Check {
+            code,
+            reader: accounts.reader(),
+            reads: 0,
+            unfinished: BTreeSet::new(),
+        };
         for (reads, unfinished) in dispatch.fold(start, |it| (it.reads, it.unfinished)).value {
             let place = dispatch.location();
             let omits_waits = place.to_string_lossy().contains("/tiles/") && reads > 0;
             let names: BTreeSet<_> = unfinished.iter().map(|row| &*code[*row].mnemonic).collect();
-            assert_eq!(names, BTreeSet::from_iter(omits_waits.then_some("ds_read_b64")), "{place:?}");
+            assert_eq!(
+                names,
+                BTreeSet::from_iter(omits_waits.then_some("ds_read_b64")),
+                "{place:?}"
+            );
             all_reads.fetch_add(reads, Ordering::Relaxed);
         }
     });

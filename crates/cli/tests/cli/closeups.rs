@@ -52,7 +52,7 @@ fn the_gpu_is_assumed_chosen_or_refused() {
         let run = wavelens("explain", folder.path(), &format!("--gpu {gpu}"));
         assert!(run.code != 0 && run.err.contains(words), "{}", run.err);
     }
-    write(&folder.path().join("1_agent_info.csv"), "\"Name\"\n\"gfx970\"\n");
+    write(&folder.path().join("1_agent_info.csv"), "Node_Id,Name\n1,gfx970\n");
     assert!(caveats("").contains(&json!("unknown_gpu")));
     assert!(!caveats("--gpu gfx950").contains(&json!("unknown_gpu")));
 }

@@ -98,3 +98,55 @@ fn loops_nested_twenty_thousand_deep_take_no_room() {
         (0..depth, 2 * depth)
     );
 }
+
+#[test]
+fn no_text_makes_a_panic() {
+    let lines = [
+        NESTED,
+        "v_dual_fmac_f32 v2, -|v46|, v32 :: v_dual_cndmask_b32 v5 /*v261*/, v35, v27
+        v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3], v[0:3], v[4:7], a[0:3] cbsz:4 blgp:4
+        s_delay_alu instid0(VALU_DEP_2) | instskip(SKIP_1)
+        s_waitcnt vmcnt(3) lgkmcnt(0)
+        image_load v[0:3], [v4, v9], s[0:7] dmask:0xf
+        s_getpc_b64 s[0:1]
+        s_add_u32 s0, s0, -8
+        s_setpc_b64 s[0:1]
+        ds_read2_b64 v[0:3], v4 offset:16
+        s_branch 65530",
+    ];
+    let pieces = [
+        "[",
+        "]",
+        ":",
+        "(",
+        ")",
+        ",",
+        " ",
+        "\n",
+        "_",
+        "x",
+        "9",
+        "255",
+        "99999999999999999999",
+        "é",
+        "-",
+        "::",
+    ];
+    for seed in 0..300 {
+        let (mut random, mut text) = (fastrand::Rng::with_seed(seed), lines.join("\n"));
+        for _ in 0..random.usize(..40) {
+            let [from, to] = [0, random.usize(..3)].map({
+                let at = random.usize(..text.len());
+                let text = &text;
+                move |more| text.floor_char_boundary(at + more)
+            });
+            text.replace_range(from..to, pieces[random.usize(..pieces.len())]);
+        }
+        let code =
+            Code::from_lines(&Target::all()[random.usize(..Target::all().len())], text.lines());
+        for (index, one) in code.instructions().iter().enumerate() {
+            let live = code.liveness(index).before(index);
+            assert!(one.reads.iter().all(|read| live.contains(read.first)), "seed {seed}");
+        }
+    }
+}

@@ -118,7 +118,14 @@ const GFX950: Target = Target {
     timing: &timing::GFX950,
     is_calibrated: true,
     two_turn_opcodes: measured("swap permlane16_swap permlane32_swap"),
-    ..GFX942.sold_as("gfx950", chip("MI355X", [256, 32, 2400, 8000]))
+    ..GFX942.sold_as(
+        "gfx950",
+        Chip {
+            compute_units: measured(256),
+            engines: measured(32),
+            ..chip("MI355X", [256, 32, 2400, 8000])
+        },
+    )
 };
 
 const GFX10_1: Target = Target {

@@ -9,7 +9,9 @@ pub use instruction::{InstructionDetail, LoosestWait, Related};
 pub use one_loop::{LiveRegisters, LoopDetail, LoopRow, UnitCount};
 
 pub(super) use instruction::of as instruction;
-pub(super) use one_loop::of as one_loop;
+pub(super) use one_loop::{add_issue_cycles, of as one_loop};
+
+use wavelens_decode::{Category, Instruction};
 
 use super::Paths;
 use crate::KernelIndex;
@@ -35,32 +37,47 @@ impl<T, F: Fn(&mut T, &ListedWave<'_>)> Fold for Visitor<T, F> {
     }
 }
 
+/// Gives `visit` each wave that counts, with the place of its kernel and one state for each engine.
+/// `paths` has those of the kernels that are wanted.
+fn fold<'a, T: Send>(
+    dispatch: &Dispatch,
+    paths: impl Fn(usize) -> Option<&'a Paths> + Sync,
+    start: impl Fn() -> T + Sync,
+    visit: impl Fn(&mut T, usize, &mut dyn Iterator<Item = Issue>) + Sync,
+) -> Vec<T> {
+    if dispatch.profile().origin == Origin::Totals {
+        return Vec::new();
+    }
+    let index = KernelIndex::new(dispatch.profile());
+    let visit = |state: &mut T, wave: &ListedWave<'_>| {
+        let counts = |paths: &Paths| !paths.leaves_out_early || paths.works(wave.rows.len());
+        if let Some(kernel) = index.of(wave.entry).filter(|it| paths(*it).is_some_and(counts)) {
+            visit(
+                state,
+                kernel,
+                &mut wave.steps().map(|(it, row)| (row.map(|row| row.index()), issue(it))),
+            );
+        }
+    };
+    dispatch.fold(|_| Visitor(start(), &visit), |visitor| visitor.0).value
+}
+
+fn issue(instruction: &Instruction) -> i64 {
+    match instruction.category() {
+        // A wait or a no-op is traced as stalling until it ends.
+        Category::Immed => instruction.time,
+        _ => instruction.time.saturating_add(instruction.stall().into()),
+    }
+}
+
 impl Waves<'_> {
-    /// Gives `visit` the instructions of each wave, with one state for each engine.
     fn fold<T: Send>(
         &self,
         start: impl Fn() -> T + Sync,
         visit: impl Fn(&mut T, &mut dyn Iterator<Item = Issue>) + Sync,
     ) -> Vec<T> {
-        if self.dispatch.profile().origin == Origin::Totals {
-            return Vec::new();
-        }
-        let index = KernelIndex::new(self.dispatch.profile());
-        let visit = |state: &mut T, wave: &ListedWave<'_>| {
-            let counts = !self.paths.leaves_out_early || self.paths.works(wave.rows.len());
-            if counts && index.of(wave.entry) == Some(self.kernel) {
-                let issue = |it: &wavelens_decode::Instruction| match it.category() {
-                    // A wait or a no-op is traced as stalling until it ends.
-                    wavelens_decode::Category::Immed => it.time,
-                    _ => it.time.saturating_add(it.stall().into()),
-                };
-                visit(
-                    state,
-                    &mut wave.steps().map(|(it, row)| (row.map(|row| row.index()), issue(it))),
-                );
-            }
-        };
-        self.dispatch.fold(|_| Visitor(start(), &visit), |visitor| visitor.0).value
+        let paths = |kernel| (kernel == self.kernel).then_some(self.paths);
+        fold(self.dispatch, paths, start, |state, _, wave| visit(state, wave))
     }
 }
 

@@ -1,11 +1,14 @@
 //! One loop: its instructions in order with their times, their mix, and its live registers.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wavelens_machine::{File, Unit};
 
-use super::{Issue, Mean, Waves};
+use super::{Issue, Mean};
+use crate::Dispatch;
+use crate::explain::program::Program;
 use crate::explain::rows::Table;
-use crate::explain::{Loop, Site, ratio};
+use crate::explain::{KernelExplanation, Loop, Site, ratio};
 
 /// One loop in depth.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,43 +63,16 @@ pub struct LiveRegisters {
 
 const VECTOR_FILES: [File; 2] = [File::Vector, File::Accumulation];
 
-pub(in crate::explain) fn of(
-    table: &Table<'_>,
-    waves: Waves<'_>,
-    each: &Loop,
-) -> Option<LoopDetail> {
+/// All but the cycles of issue, which [`add_issue_cycles`] finds for all kernels in one pass.
+pub(in crate::explain) fn of(table: &Table<'_>, each: &Loop) -> Option<LoopDetail> {
     let (program, head) = (table.program, each.head.row.index());
-    let nest = program.loops.nest_of(head)?;
-    let mut rows = program.loops.rows(&program.code, nest);
+    let mut rows = program.loops.rows(&program.code, program.loops.nest_of(head)?);
     rows.retain(|row| table.slots.contains_key(row));
-    let mut places = vec![None; program.code.len()];
-    rows.iter().enumerate().for_each(|(place, row)| places[*row] = Some(place));
-    let starts = |row: usize| {
-        program.ops[row].zone.starts_iteration() && program.loops.nest_of(row) == Some(nest)
-    };
-    let add = |means: &mut Vec<Mean>, wave: &mut dyn Iterator<Item = Issue>| {
-        let (mut iteration, mut last_seen) = (None, vec![0; rows.len()]);
-        for (row, time) in wave.filter_map(|(row, time)| Some((row?, time))) {
-            let Some(place) = places[row] else { continue };
-            if starts(row) {
-                iteration = Some((iteration.map_or(1u64, |(count, _)| count + 1), time));
-            }
-            if let Some((count, began)) = iteration.filter(|it| it.0 != last_seen[place]) {
-                last_seen[place] = count;
-                means[place].add(began, time);
-            }
-        }
-    };
-    let mut issues = vec![Mean::default(); rows.len()];
-    for engine in waves.fold(|| vec![Mean::default(); rows.len()], add) {
-        issues.iter_mut().zip(engine).for_each(|(sum, mean)| sum.merge(mean));
-    }
-
     let (liveness, mut instructions) = (program.code.machine.liveness(head), Vec::new());
     liveness.each_before(&rows, |row, live| {
         instructions.push(LoopRow {
             site: table.site(row),
-            mean_issue_cycle: places[row].and_then(|place| issues[place].value()),
+            mean_issue_cycle: None,
             mean_cycles: ratio(table.slot(row).all().cycles, table.slot(row).hits),
             live_vgprs: VECTOR_FILES.iter().map(|file| live.count(*file)).sum(),
         });
@@ -117,4 +93,50 @@ pub(in crate::explain) fn of(
         live_vgprs: peak(&VECTOR_FILES),
         live_sgprs: peak(&[File::Scalar]),
     })
+}
+
+pub(in crate::explain) fn add_issue_cycles(
+    dispatch: &Dispatch,
+    program: &Program<'_>,
+    kernels: &mut [KernelExplanation],
+) {
+    let chosen = |kernel: &KernelExplanation| {
+        let head = &kernel.numbered_loop(kernel.loop_detail.as_ref()?.number)?.head;
+        program.loops.nest_of(head.row.index())
+    };
+    let nests: Vec<_> = kernels.iter().map(chosen).collect();
+    if nests.iter().all(Option::is_none) {
+        return;
+    }
+    // The iterations so far, and by kernel and row the mean and the last iteration that is in it.
+    type Sums = (u64, FxHashMap<(usize, usize), (Mean, u64)>);
+    let add = |(iteration, sums): &mut Sums,
+               kernel: usize,
+               wave: &mut dyn Iterator<Item = Issue>| {
+        let mut began = None;
+        for (row, time) in wave.filter_map(|(row, time)| Some((row?, time))) {
+            let nest = program.loops.nest_of(row);
+            if nest == nests[kernel] && program.ops[row].zone.starts_iteration() {
+                (began, *iteration) = (Some(time), *iteration + 1);
+            }
+            let is_inside = program.loops.outwards(nest).any(|outer| Some(outer) == nests[kernel]);
+            if let Some(began) = began.filter(|_| is_inside) {
+                let (mean, last) = sums.entry((kernel, row)).or_default();
+                if std::mem::replace(last, *iteration) != *iteration {
+                    mean.add(began, time);
+                }
+            }
+        }
+    };
+    let paths = |kernel: usize| nests[kernel].map(|_| &kernels[kernel].paths);
+    let engines = super::fold(dispatch, paths, Sums::default, add);
+    for (place, kernel) in kernels.iter_mut().enumerate() {
+        for row in kernel.loop_detail.iter_mut().flat_map(|detail| &mut detail.instructions) {
+            let mut mean = Mean::default();
+            let own =
+                engines.iter().filter_map(|(_, sums)| sums.get(&(place, row.site.row.index())));
+            own.for_each(|(other, _)| mean.merge(*other));
+            row.mean_issue_cycle = mean.value();
+        }
+    }
 }

@@ -8,7 +8,7 @@ use super::{Facts, Finding, Words};
 use crate::explain::{AccessKind, ratio};
 
 const LEAST_SHARE: f64 = 0.15;
-const LEAST_EXPOSED_SHARE: f64 = 0.1;
+const LEAST_EXPOSED_SHARE: f64 = 0.05;
 /// A shorter wait did little more than issue.
 const SHORTEST_WAIT_CYCLES: f64 = 12.0;
 

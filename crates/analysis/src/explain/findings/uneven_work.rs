@@ -34,9 +34,10 @@ fn cause(facts: &Facts<'_>, achieved: &Achieved) -> Option<(String, &'static str
              those of other compute units have other work, or wait longer for memory.",
             lives.min, lives.max
         );
-        let shows = achieved.is_single_round
-            && varies(&lives)
-            && achieved.waves_per_unit[0] == achieved.waves_per_unit[1];
+        // Waves that share a unit with more others live longer for that alone.
+        let [fewest, most] = achieved.waves_per_unit.map(|waves| waves as f64);
+        let is_beyond_sharing = lives.max as f64 * fewest >= 1.5 * lives.min as f64 * most;
+        let shows = achieved.is_single_round && varies(&lives) && is_beyond_sharing;
         return (shows && achieved.used_empty_share > LEAST_IDLE_SHARE)
             .then_some((evidence, SPLIT));
     };
