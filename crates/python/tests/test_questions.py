@@ -53,7 +53,8 @@ def test_compare_goes_on_without_a_broken_capture(tmp_path):
 def test_drill_downs_are_those_of_the_command():
     capture = wavelens.open(EXAMPLE)
     wait = capture.explain()["dispatches"][0]["kernels"][0]["waits"][0]["address"]
-    for name, value in [("loop", 1), ("wait", wait), ("wait", f"1:{wait:#x}"), ("wave", 0)]:
+    places = [("wait", wait), ("wait", f"1:{wait:#x}"), ("instruction", wait)]
+    for name, value in [("loop", 1), *places, ("wave", 0)]:
         expected = printed("explain", EXAMPLE, f"--{name}={value}")
         assert capture.explain(**{name: value}) == expected
         assert capture.dispatches[0].explain(**{name: value}) == expected["dispatches"][0]
@@ -61,6 +62,12 @@ def test_drill_downs_are_those_of_the_command():
         capture.explain(loop=9)
     with pytest.raises(ValueError, match="cannot be used with"):
         capture.explain(loop=1, wave=0)
+
+
+def test_the_gpu_can_be_named():
+    assert wavelens.open(EXAMPLE, gpu="gfx942").explain()["dispatches"][0]["gpu"] == "gfx942"
+    with pytest.raises(ValueError, match="not a known GPU"):
+        wavelens.open(EXAMPLE, gpu="mi300")
 
 
 def test_iterations_and_waits_are_those_of_explain():

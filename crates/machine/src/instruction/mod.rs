@@ -5,6 +5,7 @@ mod action;
 mod matrix;
 mod memory;
 mod opcode;
+mod operands;
 mod parse;
 mod scalar;
 #[cfg(test)]

@@ -4,28 +4,36 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::opcode::{Layout, Opcode};
+use super::operands::Operands;
 use super::{Access, Action, Descriptor, Traits, Unit, matrix};
 use crate::register::{Operand, Use};
 use crate::target::{Isa, Target};
-use crate::text::{Words, number, undecorated};
+use crate::text::{number, words};
 
 /// Reads instructions for one GPU, and remembers what it worked out for each mnemonic.
 #[derive(Debug)]
 pub struct Parser<'a> {
     target: &'a Target,
     opcodes: FxHashMap<Box<str>, Opcode>,
+    /// What the last `s_set_vgpr_msb` chose: two bits for each of three sources, then the result.
+    banks: u8,
 }
 
 impl<'a> Parser<'a> {
     /// A parser for the code of `target`.
     pub fn new(target: &'a Target) -> Parser<'a> {
-        Parser { target, opcodes: FxHashMap::default() }
+        Parser { target, opcodes: FxHashMap::default(), banks: 0 }
     }
 
     /// Reads one instruction, with or without a comment after it. It never fails: what is not
     /// understood gives a descriptor that is not [known](Descriptor::is_known).
+    ///
+    /// After `s_set_vgpr_msb`, VGPRs are those of the banks that it chose, until the next one.
     pub fn parse(&mut self, text: &str) -> Descriptor {
         let text = text.trim_ascii_start();
+        if text.starts_with("s_set_vgpr_msb") {
+            self.banks = words(text).next().and_then(number).unwrap_or(0) as u8;
+        }
         let Some((first, second)) =
             text.starts_with("v_dual_").then(|| text.split_once("::")).flatten()
         else {
@@ -45,109 +53,14 @@ impl<'a> Parser<'a> {
         let is_end = |byte: u8| byte <= b' ' || byte == b';';
         let (word, rest) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
         if let Some(opcode) = self.opcodes.get(word) {
-            return describe(opcode, rest, self.target);
+            return describe(opcode, rest, self.target, self.banks);
         }
         let opcode = self.opcodes.entry(word.into()).or_insert(Opcode::of(word, self.target));
-        describe(opcode, rest, self.target)
+        describe(opcode, rest, self.target, self.banks)
     }
 }
 
-/// What follows a mnemonic.
-#[derive(Default)]
-struct Operands<'a> {
-    /// Each register operand, after its place among all operands.
-    registers: SmallVec<[(u8, Operand); 8]>,
-    count: u8,
-    modifiers: SmallVec<[&'a str; 6]>,
-    last_constant: Option<i64>,
-    has_literal: bool,
-    writes_half: bool,
-    is_unreadable: bool,
-}
-
-impl<'a> Operands<'a> {
-    fn of(text: &'a str) -> Operands<'a> {
-        let mut all = Operands::default();
-        for word in Words::of(text) {
-            // gfx1250 names a register above v255 in a comment after its low bits.
-            if let Some(comment) = word.text.strip_prefix("/*") {
-                let real = comment.split("*/").next().and_then(Operand::parse);
-                all.registers
-                    .last_mut()
-                    .zip(real)
-                    .into_iter()
-                    .for_each(|(last, real)| last.1 = real);
-            } else if word.follows_comma || all.count == 0 {
-                all.add(word.text);
-                all.count = all.count.saturating_add(1);
-            } else if let Some(register) = Operand::parse(word.text) {
-                all.registers.push((all.count, register));
-            } else {
-                all.modifiers.push(word.text);
-            }
-        }
-        all
-    }
-
-    fn add(&mut self, word: &str) {
-        let bare = undecorated(word);
-        if let Some(register) = Operand::parse(bare) {
-            self.writes_half |= self.count == 0 && bare.ends_with(['l', 'h']) && bare.contains('.');
-            self.registers.push((self.count, register));
-        } else if let Some(list) = word.strip_prefix('[') {
-            let registers = Words::of(list.strip_suffix(']').unwrap_or(list));
-            let place = self.count;
-            self.registers
-                .extend(registers.filter_map(|one| Some((place, Operand::parse(one.text)?))));
-        } else if let Some(constant) = number(word) {
-            self.last_constant = Some(constant);
-            self.has_literal |= !(-16..=64).contains(&constant) && !is_inline_bits(constant);
-        } else {
-            let is_numbered = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_digit());
-            let rest = bare.strip_prefix(['v', 's', 'a']);
-            self.is_unreadable |=
-                rest.is_some_and(|rest| rest.starts_with('[') || is_numbered(rest));
-            self.has_literal |= word.contains('@');
-        }
-    }
-
-    fn has(&self, flag: &str) -> bool {
-        self.modifiers.contains(&flag)
-    }
-
-    fn value(&self, name: &str) -> Option<&'a str> {
-        self.modifiers.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix(':'))
-    }
-
-    /// Whether a VALU instruction leaves some lanes or bits of its destination as they were.
-    fn keeps_part(&self, traits: Traits) -> bool {
-        let masks = |name| self.value(name).and_then(number).is_some_and(|mask| mask != 15);
-        let may_lack_source = || {
-            let shifts = ["row_sh", "wave_sh", "row_bcast"];
-            let shifts = self.modifiers.iter().any(|word| super::starts_with_any(word, &shifts));
-            shifts && self.value("row_share").is_none() && self.value("bound_ctrl").is_none()
-        };
-        let selects_high_half = |list: &str| {
-            list.ends_with("1]") && list.matches(',').count() + 1 == usize::from(self.count)
-        };
-        self.writes_half
-            || masks("row_mask")
-            || masks("bank_mask")
-            || may_lack_source()
-            || self.value("dst_unused") == Some("UNUSED_PRESERVE")
-                && self.value("dst_sel") != Some("DWORD")
-            || !traits.contains(Traits::PACKED)
-                && self.value("op_sel").is_some_and(selects_high_half)
-    }
-}
-
-/// Hand-written code may spell an inline constant by its bits.
-fn is_inline_bits(constant: i64) -> bool {
-    let as_float = f32::from_bits(constant as u32).abs();
-    (-16..0).contains(&(constant as i32)) || [0.5, 1.0, 2.0, 4.0].contains(&as_float)
-}
-
-fn describe(opcode: &Opcode, rest: &str, target: &Target) -> Descriptor {
+fn describe(opcode: &Opcode, rest: &str, target: &Target, banks: u8) -> Descriptor {
     let operands = Operands::of(rest);
     let name = &*opcode.mnemonic;
     let mut all = Descriptor {
@@ -206,7 +119,9 @@ fn describe(opcode: &Opcode, rest: &str, target: &Target) -> Descriptor {
         _ => {}
     }
     for (place, register) in &operands.registers {
-        assign(&mut all, *register, *place, layout, returns, operands.count);
+        let bank = || banks >> (2 * field(&all, *place, layout, returns, operands.count)) & 3;
+        let register = if banks == 0 { *register } else { register.in_bank(bank()) };
+        assign(&mut all, register, *place, layout, returns, operands.count);
     }
     // The short forms may leave VCC out.
     if opcode.unit == Unit::Valu {
@@ -232,6 +147,19 @@ fn describe(opcode: &Opcode, rest: &str, target: &Target) -> Descriptor {
         all.traits |= Traits::UNKNOWN;
     }
     all
+}
+
+/// The field that holds the operand at `place`, of `count`: source 0, 1 or 2, or 3 for the result.
+fn field(all: &Descriptor, place: u8, layout: Layout, returns: bool, count: u8) -> u8 {
+    let results = match layout {
+        Layout::Sources | Layout::Address => 0,
+        Layout::Compares => u8::from(count > 2),
+        Layout::AddressThenData => u8::from(returns),
+        Layout::TwoResults => 2,
+        _ => 1,
+    };
+    let source = place.checked_sub(results);
+    source.map_or(3, |source| if all.has(Traits::LOAD) { 0 } else { source.min(2) })
 }
 
 /// Enters the operand at `place`, of `count`, among the reads and the writes.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use wavelens_machine::{Action, Descriptor, Operand, RegisterSet, Target, Unit, Use};
-use wavelens_testkit::kernels::{GPUS, compile, llvm_tool, run};
+use wavelens_machine::{Action, Code, Descriptor, Operand, RegisterSet, Target, Unit, Use};
+use wavelens_testkit::kernels::{GPUS, assemble, compile, llvm_tool, run};
 
 /// What the machine IR has, and the assembly does not.
 const NO_CODE: &[&str] = &[
@@ -113,4 +113,37 @@ fn reads_and_writes_are_those_of_the_machine_ir() {
         assert!(mnemonics.len() > 150, "{gpu}");
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// `llvm-objdump` names the real registers in comments. The disassembler's library does not.
+#[test]
+fn vgpr_banks_are_those_that_the_disassembler_names() {
+    let lines = "v_fma_f32 v1, v2, v3, v4
+        v_fmamk_f32 v1, v2, 0x1234, v4
+        v_add_co_u32 v1, s0, v2, v3
+        v_cmp_lt_f32_e32 vcc_lo, v2, v3
+        v_cmpx_lt_f32_e32 v2, v3
+        v_dual_add_f32 v0, v1, v2 :: v_dual_mul_f32 v3, v4, v7
+        v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[24:31]
+        global_load_b64 v[0:1], v2, s[0:1]
+        global_store_b32 v2, v3, s[0:1]
+        global_atomic_add_u32 v1, v2, v3, s[0:1] th:TH_ATOMIC_RETURN
+        buffer_store_b32 v1, v2, s[0:3], null offen
+        ds_store_2addr_b32 v1, v2, v3
+        ds_add_rtn_u32 v1, v2, v3";
+    let assembly = format!("s_set_vgpr_msb 0x39\n{lines}\ns_set_vgpr_msb 0xe4\n{lines}");
+    let Some((object, objdump)) = assemble("gfx1250", &assembly).zip(llvm_tool("llvm-objdump"))
+    else {
+        return;
+    };
+    let listing = run(Command::new(objdump).args(["-d", "--mcpu=gfx1250"]).arg(object));
+    let theirs = listing.lines().filter(|line| line.starts_with('\t'));
+    let target = Target::named("gfx1250").unwrap();
+    let (ours, mut commented) = (Code::from_lines(target, assembly.lines()), 0);
+    for (ours, text) in ours.instructions().iter().zip(theirs) {
+        let theirs = Descriptor::parse(text, target);
+        assert_eq!((&ours.reads, &ours.writes), (&theirs.reads, &theirs.writes), "{text}");
+        commented += usize::from(text.contains("/*v"));
+    }
+    assert_eq!(commented, 26);
 }

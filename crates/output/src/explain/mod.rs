@@ -4,6 +4,7 @@ mod brief;
 mod focus;
 mod instruction;
 mod json;
+mod one_loop;
 mod overview;
 mod tables;
 pub(crate) mod words;

@@ -22,10 +22,13 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let worst = runs.iter().max_by_key(cycles)?;
     let first = facts.table.instruction(worst.rows[0]);
     let (offsets, advice) = if worst.is_adjacent {
-        ("adjacent offsets", "Align the data to 16 bytes and access it as 128-bit vectors.")
+        (
+            "one base and adjacent offsets",
+            "Align the data to 16 bytes and access it as 128-bit vectors.",
+        )
     } else {
         (
-            "a separate offset each",
+            "an address of its own for each",
             "Give each lane neighbouring elements, and access them as 128-bit vectors. Where the \
              layout is fixed, exchange them through LDS first.",
         )
@@ -34,7 +37,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         rule: "narrow_accesses",
         title: "Narrow accesses",
         evidence: format!(
-            "{} accesses of at most 32 bits come in runs, such as {} {} with one base and {offsets}. \
+            "{} accesses of at most 32 bits come in runs, such as {} {} with {offsets}. \
              Issuing them takes {}.",
             narrow.len(),
             worst.rows.len(),
