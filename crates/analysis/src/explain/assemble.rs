@@ -13,7 +13,7 @@ use super::{
     Activity, Elapsed, KernelExplanation, MatrixTiming, Options, Pipes, barriers, caveats,
     findings, loops, occupancy, waits, wave,
 };
-use super::{Paths, exit};
+use super::{Modelling, Paths, exit, verdict};
 use crate::{Clocks, Dispatch};
 
 pub(super) fn kernel(
@@ -46,6 +46,9 @@ pub(super) fn kernel(
         caveats: Vec::new(),
         elapsed,
         model: None,
+        bound: None,
+        work: None,
+        what_if: Vec::new(),
         paths: Paths::of(&table, &sums.routes, !options.all_waves),
         waves,
         wave_cycles: whole.cycles,
@@ -86,9 +89,12 @@ pub(super) fn kernel(
         markers_outgrew_memory: sums.regions.outgrew_memory,
     };
     kernel.caveats = caveats::of(dispatch.profile(), &program.code, profile, &kernel, trouble);
-    let fitted = Fitted::new(&kernel, &table, &sums.sample);
-    kernel.model = fitted.map(|fitted| fitted.model);
-    let _ = options;
+    let fitted = Fitted::new(&kernel, &table, &sums.sample, options.modelling);
+    kernel.model = fitted.as_ref().map(|fitted| fitted.model.clone());
+    let fitted = fitted.as_ref().filter(|_| options.modelling == Modelling::All);
+    if options.modelling == Modelling::All {
+        verdict::add(&mut kernel, &table, fitted, &sums.in_flight, &options.edits);
+    }
     let waves = Waves { dispatch, kernel: place, paths: &kernel.paths };
     kernel.instruction =
         options.instruction.and_then(|pc| closeup::instruction(&table, waves, &kernel.waits, pc));
@@ -96,7 +102,7 @@ pub(super) fn kernel(
     kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, each));
     keep_to_loop(&mut kernel, &mut table);
     kernel.findings =
-        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold });
+        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold, fitted });
     if kernel.loop_detail.is_some() {
         for finding in &mut kernel.findings {
             finding.sites.retain(|blame| table.slots.contains_key(&blame.site.row.index()));

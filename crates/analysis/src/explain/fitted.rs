@@ -1,16 +1,26 @@
-//! The timing model, fitted to one kernel of a trace.
+//! The timing model, fitted to one kernel of a trace, and the gains that it expects of changes.
+
+use std::cell::OnceCell;
 
 use serde::Serialize;
-use wavelens_machine::model::Conditions;
+use wavelens_machine::model::{Conditions, DramLimit, Edit, Workload};
 
 use super::rows::Table;
-use super::{AccessKind, Activity, KernelExplanation, Loop, Part, ratio};
+use super::{AccessKind, Activity, KernelExplanation, Loop, Modelling, ratio};
 use crate::replay::{Observed, Replay, Residency, Sample, fit};
 
-/// The instructions of all waves in one run. Every what-if and every edit takes a run or two.
+/// The instructions of all waves in one run. Every what-if and every edit takes a few runs; a fit
+/// that is carried over to another build takes only its own.
 const STEPS: usize = 60_000;
+const STEPS_FOR_A_FIT_ALONE: usize = 400_000;
 /// A loop speaks for its kernel from this share of the waves' time on.
 const LEADING_LOOP_SHARE: f64 = 0.5;
+/// A smaller gain is lost among the model's errors, and gets no range.
+const SLIGHT_GAIN: f64 = 0.01;
+/// At the low end of a range, latency rises by this part of the rise in throughput.
+const LATENCY_RISE: f64 = 0.5;
+/// At the high end, memory sustains this much more. Real builds that saturate it differ by that.
+const MORE_THROUGHPUT: f64 = 1.15;
 
 /// What the model took from the trace, and how near it then comes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,10 +38,45 @@ pub struct Model {
     pub workgroup_waves: usize,
 }
 
+/// A range for the share of the elapsed time that a change saves. A negative share is a loss.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Gain {
+    /// If memory takes back part of it, by getting slower as more is asked of it.
+    pub low: f64,
+    /// If memory has more to give than the trace shows.
+    pub high: f64,
+}
+
+impl Gain {
+    /// The middle of the range.
+    pub fn middle(&self) -> f64 {
+        (self.low + self.high) / 2.0
+    }
+
+    /// For a cure that the model cannot replay as it would be written.
+    pub(super) fn at_most(high: f64) -> Gain {
+        Gain { low: 0.0, high: high.max(0.0) }
+    }
+}
+
+/// A part of the machine that can be taken to cost next to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ideal {
+    VectorMemory,
+    ScalarMemory,
+    LdsBanks,
+    Barriers,
+}
+
 #[derive(Debug)]
 pub(super) struct Fitted<'a> {
     pub replay: Replay<'a>,
     pub model: Model,
+    /// As fitted, and with more throughput: the conditions, and the time of a wave's work.
+    bases: [(Conditions, OnceCell<f64>); 2],
+    ideals: [OnceCell<f64>; 4],
+    more_waves: OnceCell<Option<(f64, Gain)>>,
 }
 
 impl<'a> Fitted<'a> {
@@ -39,9 +84,11 @@ impl<'a> Fitted<'a> {
         kernel: &KernelExplanation,
         table: &Table<'a>,
         sample: &Sample,
+        modelling: Modelling,
     ) -> Option<Fitted<'a>> {
         let code = &table.program.code.machine;
-        let replay = sample.replay(code, &kernel.resources, Residency::Mean, STEPS)?;
+        let steps = if modelling == Modelling::Fit { STEPS_FOR_A_FIT_ALONE } else { STEPS };
+        let replay = sample.replay(code, &kernel.resources, Residency::Mean, steps)?;
         let (memory, time_ratio) = fit(&replay, &observed(kernel, table)?);
         let model = Model {
             is_calibrated: code.target().is_calibrated,
@@ -50,18 +97,105 @@ impl<'a> Fitted<'a> {
             waves_per_simd: replay.workload.waves_per_simd(),
             workgroup_waves: replay.workload.workgroup_waves(),
         };
-        Some(Fitted { replay, model })
+        let mut fitted = memory;
+        fitted.has_ideal_fetch = true;
+        let mut generous = fitted;
+        generous.dram = fitted.dram.map(|limit| DramLimit {
+            bytes_per_cycle: MORE_THROUGHPUT * limit.bytes_per_cycle,
+            ..limit
+        });
+        let bases = [fitted, generous].map(|conditions| (conditions, OnceCell::new()));
+        Some(Fitted {
+            replay,
+            model,
+            bases,
+            ideals: Default::default(),
+            more_waves: OnceCell::new(),
+        })
+    }
+
+    pub(super) fn workload(&self) -> &Workload<'a> {
+        &self.replay.workload
+    }
+
+    /// The gain of edits for which the compiler can choose other registers.
+    pub(super) fn gain_of(&self, edits: &[Edit]) -> Gain {
+        let Some((first, rest)) = edits.split_first() else { return Gain::default() };
+        let edited = rest
+            .iter()
+            .fold(self.workload().edited_freely(first), |so_far, edit| so_far.edited_freely(edit));
+        self.gain(&edited, |_| ())
+    }
+
+    /// The gain of running `workload` in place of the traced one, under changed conditions.
+    pub(super) fn gain(&self, workload: &Workload<'_>, change: impl Fn(&mut Conditions)) -> Gain {
+        let likely = self.saved(0, workload, &change);
+        if likely < SLIGHT_GAIN {
+            return Gain { low: likely, high: likely };
+        }
+        let low = self.saved(0, workload, |conditions| {
+            change(conditions);
+            conditions.memory_latency_cycles *=
+                1.0 + LATENCY_RISE * likely / (1.0 - likely).max(0.1);
+        });
+        let high = if self.model.memory.dram.is_some() {
+            self.saved(1, workload, &change)
+        } else {
+            likely
+        };
+        Gain { low: low.clamp(0.0, likely), high: high.max(likely) }
+    }
+
+    /// The waves on a SIMD with one more workgroup, or one more wave on each SIMD, and their gain.
+    pub(super) fn gain_of_more_waves(&self) -> Option<(f64, Gain)> {
+        *self.more_waves.get_or_init(|| {
+            let (workload, target) = (self.workload(), self.replay.code().target());
+            let (simds, group) = (*target.timing.simds as usize, workload.workgroup_waves());
+            let waves = workload.resident_waves() + simds.next_multiple_of(group);
+            let more = (waves <= simds * *target.wave_slots as usize)
+                .then(|| workload.with_resident_waves(waves))?;
+            Some((more.waves_per_simd(), self.gain(&more, |_| ())))
+        })
+    }
+
+    /// The most that any cure for one part could gain.
+    pub(super) fn ceiling(&self, part: Ideal) -> f64 {
+        let ideal = Conditions::ideal(self.replay.code().target());
+        let workload = self.workload();
+        *self.ideals[part as usize].get_or_init(|| match part {
+            Ideal::VectorMemory => self.saved(0, workload, |all| {
+                (all.memory_latency_cycles, all.memory_latency_spread, all.dram) =
+                    (ideal.memory_latency_cycles, 0.0, None);
+            }),
+            Ideal::ScalarMemory => self.saved(0, workload, |all| all.scalar_latency_cycles = 0.0),
+            Ideal::LdsBanks => self.saved(0, workload, |all| all.lds_slowdown = 0.0),
+            Ideal::Barriers => self.saved(0, &workload.edited_freely(&Edit::NoBarriers), |_| ()),
+        })
+    }
+
+    /// Time that the model does not account for is taken to stay.
+    fn saved(&self, base: usize, workload: &Workload<'_>, change: impl Fn(&mut Conditions)) -> f64 {
+        let time = |workload: &Workload<'_>, conditions| {
+            let run = workload.run(conditions);
+            self.replay.elapsed_cycles(&run) / run.waves() as f64
+        };
+        let (conditions, before) = &self.bases[base];
+        let mut changed = *conditions;
+        change(&mut changed);
+        let before = before.get_or_init(|| time(self.workload(), conditions));
+        (1.0 - time(workload, &changed) / before.max(f64::MIN_POSITIVE))
+            * self.model.time_ratio.min(1.0)
     }
 }
 
-/// The main loop with its index in the code, if it takes most of the time and is not unrolled.
+/// The main loop with its nest, if it takes most of the time.
 pub(super) fn leading_loop<'k>(
     kernel: &'k KernelExplanation,
     table: &Table<'_>,
 ) -> Option<(usize, &'k Loop)> {
     let main = kernel.main_loop().filter(|main| kernel.share(main.cycles) >= LEADING_LOOP_SHARE)?;
     let (nest, _) = table.loop_numbers.iter().find(|(_, number)| **number == main.number)?;
-    main.unrolled.is_none().then_some((*nest, main))
+    Some((*nest, main))
 }
 
 fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
@@ -75,23 +209,20 @@ fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
         (charged(wanted) > 0).then(|| weighted.sum::<f64>() / charged(wanted) as f64)
     };
     let part = |activity| {
-        kernel
-            .parts
-            .iter()
-            .find(|part: &&Part| part.activity == activity)
-            .map_or(0, |part| part.cycles)
+        kernel.parts.iter().find(|part| part.activity == activity).map_or(0, |part| part.cycles)
     };
     let memory_cycles =
         charged(AccessKind::is_vector) + part(Activity::MemoryStall) + part(Activity::Exit);
-    let main_loop = leading_loop(kernel, table).map(|(nest, main)| {
+    let real_loop = leading_loop(kernel, table).filter(|(_, main)| main.unrolled.is_none());
+    let main_loop = real_loop.map(|(nest, main)| {
         (nest, [main.mean_iteration_cycles, main.iteration_cycles.map_or(0.0, |all| all.std_dev)])
     });
+    let exit = (part(Activity::Exit) > 0).then(|| ratio(part(Activity::Exit), kernel.waves));
     Some(Observed {
         main_loop,
         cycles_per_wave: kernel.cycles_per_wave?.mean,
         memory_share: kernel.share(memory_cycles),
-        memory_latency: latency(AccessKind::is_vector)
-            .or((part(Activity::Exit) > 0).then(|| ratio(part(Activity::Exit), kernel.waves))),
+        memory_latency: latency(AccessKind::is_vector).or(exit),
         scalar_latency: latency(|kind| kind == AccessKind::Scalar),
         lds_share: kernel.share(charged(|kind| kind == AccessKind::Lds) + part(Activity::LdsStall)),
     })

@@ -27,6 +27,7 @@ mod chain;
 mod closeup;
 mod code;
 mod cycles;
+mod edits;
 mod elapsed;
 mod events;
 mod exit;
@@ -49,6 +50,7 @@ mod step;
 #[doc(hidden)]
 pub mod timeline;
 mod turn;
+mod verdict;
 mod waits;
 mod wave;
 
@@ -63,11 +65,12 @@ pub use closeup::{
     InstructionDetail, LiveRegisters, LoopDetail, LoopRow, LoosestWait, Related, UnitCount,
 };
 pub use cycles::{Activity, Part};
+pub use edits::{EditKind, ProposedEdit};
 pub use elapsed::{Doubt, Elapsed, EngineSpan};
 pub use events::{BarrierStay, LateArrival, LoopVisit, WaitLink, WaveName};
 pub use exit::Exit;
 pub use findings::{CounterCheck, Finding, Suspicion};
-pub use fitted::Model;
+pub use fitted::{Gain, Model};
 pub use loops::{Loop, Phases, Unrolled};
 pub use markers::{Region, RegionKind, RegionSpan};
 pub use occupancy::{Achieved, LongestWave, Occupancy};
@@ -75,6 +78,7 @@ pub use paths::{PathGroup, Paths};
 pub use pipes::{MatrixTiming, Pipes};
 pub use rows::{Blame, RowFigures, Site};
 pub use spread::Spread;
+pub use verdict::{Bound, BoundKind, EditRequest, WhatIf, Work};
 pub use waits::{Wait, WaitedFor};
 pub use wave::WaveDetail;
 
@@ -97,6 +101,8 @@ pub struct Options {
     pub all_waves: bool,
     /// How much to ask of the timing model.
     pub modelling: Modelling,
+    /// Edits to try together, as one more [`WhatIf`].
+    pub edits: Vec<EditRequest>,
 }
 
 impl Options {
@@ -156,7 +162,13 @@ pub struct Explanation {
 pub struct KernelExplanation {
     /// Its name, as in the profile.
     pub name: Arc<str>,
-    /// What to try, by exposed cycles.
+    /// What bounds it. `None` only if less was asked of the model than [`Modelling::All`].
+    pub bound: Option<Bound>,
+    /// The bytes that it moves and the operations that it does.
+    pub work: Option<Work>,
+    /// What other machines, and [`Options::edits`], would gain.
+    pub what_if: Vec<WhatIf>,
+    /// What to try, by the middle of its predicted gain.
     pub findings: Vec<Finding>,
     /// Why to be careful with the figures.
     pub caveats: Vec<Caveat>,

@@ -7,7 +7,7 @@ mod shorten;
 use wavelens_machine::Code;
 use wavelens_machine::model::{Run, Workload};
 
-pub(crate) use fit::{Observed, fit};
+pub(crate) use fit::{Observed, bytes, fit};
 pub(crate) use sample::{Residency, Sample};
 
 /// Some workgroups of a trace, ready to run.

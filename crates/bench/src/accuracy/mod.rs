@@ -11,6 +11,7 @@ pub use builds::{Step, steps};
 pub use gaps::{Gap, gaps};
 pub use loops::{RealLoop, loops};
 pub use stretches::{Stretch, stretches};
+use wavelens_analysis::machine::Target;
 use wavelens_analysis::machine::text::mnemonic;
 use wavelens_analysis::{Capture, Fold, ListedWave, Listing, OpenOptions};
 
@@ -40,7 +41,10 @@ pub fn mean_error(errors: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 fn open(path: &Path) -> Capture {
-    Capture::open(&[path], &OpenOptions::default()).unwrap_or_else(|error| panic!("{error}"))
+    // Not every capture names its GPU, but its folder does.
+    let mut options = OpenOptions::default();
+    options.gpu = name(path).split(['/', '-']).find_map(Target::named);
+    Capture::open(&[path], &options).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Keeps the waves of one engine, real or predicted.

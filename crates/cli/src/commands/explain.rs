@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::{Args as _, FromArgMatches};
 use rayon::prelude::*;
 use wavelens_analysis::diff::Selected;
-use wavelens_analysis::explain::{Options, WaveChoice};
+use wavelens_analysis::explain::{EditRequest, KernelExplanation, Options, WaveChoice, WhatIf};
 use wavelens_analysis::{Capture, Dispatch, Health, KernelProfile, Progress};
 use wavelens_output::explain::{self, Explained, ExplainedDispatch, Focus};
 use wavelens_output::text::counted;
@@ -50,6 +50,11 @@ pub(crate) struct Args {
     /// Drill down into the wave with this id, counted from 0 in each dispatch
     #[arg(long, value_name = "ID", group = "focus")]
     wave: Option<u64>,
+
+    /// Try an edit on the model: "drop ADDRESS", "loosen ADDRESS vmcnt(N)", "move FIRST[-LAST] before
+    /// ADDRESS" or "remove FIRST[-LAST]". Several are tried together
+    #[arg(long, value_name = "EDIT")]
+    what_if: Vec<EditRequest>,
 
     /// Count waves that leave at once in the figures too
     #[arg(long)]
@@ -96,6 +101,7 @@ fn show(args: &Args, capture: &Capture, read: &Progress) -> anyhow::Result<Exit>
     let is_for_a_screen = args.format == TextOrJson::Text
         && !args.brief
         && args.top.is_none()
+        && args.what_if.is_empty()
         && focus == Focus::Kernel;
     let left_out = if is_for_a_screen { keep_costliest(&mut selected) } else { 0 };
 
@@ -133,6 +139,7 @@ impl Args {
         options.waves = WaveChoice::Ids(Vec::from_iter(self.wave));
         options.instruction = self.instruction.map(|address| address.in_object(0));
         (options.loop_number, options.all_waves) = (self.loop_number, self.all_waves);
+        options.edits = self.what_if.clone();
         let mut dispatches: Vec<_> = selected
             .par_iter()
             .map(|(dispatch, kernels)| ExplainedDispatch::new(dispatch, kernels, &options))
@@ -143,6 +150,9 @@ impl Args {
                 .for_each(|each| each.kernels.retain(|(_, kernel)| focus.is_in(kernel)));
             dispatches.retain(|each| !each.kernels.is_empty());
             ensure!(!dispatches.is_empty(), "{}", absence(focus));
+        }
+        if let Some(edit) = self.what_if.first() {
+            keep_edited(&mut dispatches, edit)?;
         }
         Ok(Explained { dispatches, health, focus, rows: self.rows() })
     }
@@ -164,6 +174,33 @@ impl Args {
             None if self.focus() == Focus::Kernel => ROWS_IN_OVERVIEW,
             None => ROWS_IN_FOCUS,
         }
+    }
+}
+
+/// Keeps the kernels that the user's edits were tried on. That all refuse them is an error.
+fn keep_edited(
+    dispatches: &mut Vec<ExplainedDispatch<'_>>,
+    first: &EditRequest,
+) -> anyhow::Result<()> {
+    fn asked(kernel: &KernelExplanation) -> Option<&WhatIf> {
+        kernel.what_if.iter().find(|each| each.name == "edit")
+    }
+    dispatches
+        .iter_mut()
+        .for_each(|each| each.kernels.retain(|(_, kernel)| asked(kernel).is_some()));
+    dispatches.retain(|each| !each.kernels.is_empty());
+    let tried =
+        || dispatches.iter().flat_map(|each| &each.kernels).filter_map(|(_, kernel)| asked(kernel));
+    match tried().next() {
+        None => bail!(
+            "cannot try \"{first}\": no kernel with whole traced waves ran an instruction at that address"
+        ),
+        Some(WhatIf { change, refusal: Some(why), .. })
+            if tried().all(|each| each.refusal.is_some()) =>
+        {
+            bail!("the edit \"{change}\" is refused: {why}")
+        }
+        Some(_) => Ok(()),
     }
 }
 

@@ -1,11 +1,8 @@
 //! Changes to the paths of a workload.
-//!
-//! Where accesses move or go, each wait is counted again so that it waits for what it did before.
-
-use rustc_hash::FxHashMap;
 
 use super::check::Refusal;
-use super::op::{Boundary, Kind, NO_LINE, Op};
+use super::op::{Boundary, Kind, Op};
+use super::recount::Waits;
 use super::workload::{Step, Workload};
 use crate::{Counter, Limits};
 
@@ -30,6 +27,15 @@ pub enum Edit {
         before: usize,
         /// Whether that is its last execution before them, rather than its next.
         is_up: bool,
+    },
+    /// Moves each instruction up, in front of another of its block. The pairs are sorted.
+    MoveUp(Vec<(usize, usize)>),
+    /// Takes a counter out of waits, and waits for each of its loads just before its first use.
+    WaitLater {
+        /// The waits, sorted.
+        rows: Vec<usize>,
+        /// The counter.
+        counter: Counter,
     },
     /// The waits of this loop leave the loads of one more iteration in flight.
     LoadAhead(usize),
@@ -66,17 +72,15 @@ impl<'a> Workload<'a> {
                     path.iter().copied().map(new).collect()
                 }
                 Edit::LoadAhead(number) => self.load_ahead(path, *number, &mut edited, &mut waits),
+                Edit::WaitLater { rows, counter } => {
+                    self.wait_later(path, rows, *counter, &mut edited, &mut waits)
+                }
                 _ => self.recount(path, &order, &mut edited, &mut waits),
             };
             edited.paths.push(steps);
         }
-        match edit {
-            Edit::TakeTurns(number) => edited.take_turns(*number),
-            Edit::Move { rows, .. } => {
-                let moved = edited.ops.iter_mut().filter(|op| op.is_among(rows));
-                moved.for_each(|op| (op.needs_line, op.frees_line) = (NO_LINE + 1, NO_LINE));
-            }
-            _ => {}
+        if let Edit::TakeTurns(number) = edit {
+            edited.take_turns(*number);
         }
         edited
     }
@@ -100,6 +104,18 @@ impl<'a> Workload<'a> {
                     goals[from] = (to as u32, false)
                 });
                 order.sort_by_key(|place| goals[*place as usize]);
+            }
+            Edit::MoveUp(pairs) => {
+                let goal = |place: &u32| {
+                    let row = op(place).row as usize;
+                    let pair = pairs.binary_search_by_key(&row, |pair| pair.0).ok();
+                    match pair.filter(|_| op(place).is_instruction()) {
+                        // Within a block, steps lie as far apart as their rows.
+                        Some(pair) => (place.saturating_sub((row - pairs[pair].1) as u32), false),
+                        None => (*place, true),
+                    }
+                };
+                order.sort_by_cached_key(goal);
             }
             _ => {}
         }
@@ -131,80 +147,17 @@ impl<'a> Workload<'a> {
         }
     }
 
-    fn recount(
-        &self,
-        path: &[Step],
-        order: &[u32],
-        into: &mut Workload<'a>,
-        waits: &mut Waits,
-    ) -> Vec<Step> {
-        let ordered = |op: &Op| op.counters.into_iter().flatten().filter(|(_, ordered)| *ordered);
-        let mut old: [Vec<u32>; Counter::ALL.len()] = Default::default();
-        let mut has_unordered = [false; Counter::ALL.len()];
-        // For each wait and counter, the place of the newest access that it waits for.
-        let mut awaited = FxHashMap::default();
-        for (place, op) in path.iter().map(|step| &self.ops[step.op()]).enumerate() {
-            for (counter, is_ordered) in op.counters.into_iter().flatten() {
-                old[usize::from(counter)].extend(is_ordered.then_some(place as u32));
-                has_unordered[usize::from(counter)] |= !is_ordered;
-            }
-            let Kind::Wait(limits) = op.kind else { continue };
-            for (counter, left) in limits.each() {
-                let all = &old[counter as usize];
-                if left > 0 || !std::mem::take(&mut has_unordered[counter as usize]) {
-                    let newest = all.len().checked_sub(left + 1).map(|index| all[index]);
-                    awaited.extend(newest.map(|newest| ((place as u32, counter), newest)));
-                }
-            }
-        }
-        let mut new: [Vec<u32>; Counter::ALL.len()] = Default::default();
-        let step = |place: &u32| {
-            let step = path[*place as usize];
-            let op = &self.ops[step.op()];
-            ordered(op).for_each(|(counter, _)| new[usize::from(counter)].push(*place));
-            let Kind::Wait(before) = op.kind else { return step };
-            let mut limits = before;
-            for (counter, _) in before.each() {
-                let Some(newest) = awaited.get(&(*place, counter)) else { continue };
-                let recent = new[counter as usize].iter().rev().take(MOST_LEFT);
-                limits.set(counter, Some(recent.take_while(|place| *place > newest).count() as u8));
-            }
-            if limits == before { step } else { waits.step(into, step, limits) }
+    /// Whether some waves pass more barriers than others before a loop.
+    pub fn takes_turns(&self, number: usize) -> bool {
+        let passed = |path: &usize| {
+            let kinds = self.paths[*path].iter().map(|step| self.ops[step.op()].kind);
+            let before =
+                kinds.take_while(|kind| *kind != Kind::Mark(number as u32, Boundary::Enter));
+            before.filter(|kind| *kind == Kind::Barrier).count()
         };
-        order.iter().map(step).collect()
-    }
-
-    fn load_ahead(
-        &self,
-        path: &[Step],
-        number: usize,
-        into: &mut Workload<'a>,
-        waits: &mut Waits,
-    ) -> Vec<Step> {
-        let (mut so_far, mut per_iteration) = ([0; Counter::ALL.len()], [0; Counter::ALL.len()]);
-        let step = |step: &Step| {
-            let op = &self.ops[step.op()];
-            match op.kind {
-                Kind::Mark(marked, boundary) if marked as usize == number => {
-                    let last = std::mem::take(&mut so_far);
-                    per_iteration = if boundary == Boundary::Again { last } else { [0; _] };
-                }
-                Kind::Memory => op.counters[0]
-                    .iter()
-                    .for_each(|(counter, _)| so_far[usize::from(*counter)] += 1),
-                Kind::Wait(before) => {
-                    let mut limits = before;
-                    for (counter, left) in before.each() {
-                        let left = MOST_LEFT.min(left + per_iteration[counter as usize]);
-                        limits.set(counter, Some(left as u8));
-                    }
-                    return waits.step(into, *step, limits);
-                }
-                _ => {}
-            }
-            *step
-        };
-        path.iter().map(step).collect()
+        self.workgroups
+            .iter()
+            .any(|waves| waves.iter().any(|path| passed(path) != passed(&waves[0])))
     }
 
     fn take_turns(&mut self, number: usize) {
@@ -234,25 +187,6 @@ impl<'a> Workload<'a> {
     fn clone_without_paths(&self) -> Workload<'a> {
         let (ops, workgroups) = (self.ops.clone(), self.workgroups.clone());
         Workload { ops, workgroups, paths: Vec::new(), ..*self }
-    }
-}
-
-/// The highest limit that a wait can have.
-const MOST_LEFT: usize = 62;
-
-/// The ops of waits with changed limits, by the op that they replace.
-#[derive(Default)]
-struct Waits(FxHashMap<usize, Vec<(Limits, Step)>>);
-
-impl Waits {
-    fn step(&mut self, workload: &mut Workload<'_>, old: Step, limits: Limits) -> Step {
-        let known = self.0.entry(old.op()).or_default();
-        if let Some((_, step)) = known.iter().find(|(other, _)| *other == limits) {
-            return *step;
-        }
-        let step = workload.add_op(Op { kind: Kind::Wait(limits), ..workload.ops[old.op()] });
-        known.push((limits, step));
-        step
     }
 }
 

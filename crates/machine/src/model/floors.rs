@@ -81,6 +81,26 @@ pub struct Body {
 }
 
 impl Body {
+    /// Instructions, each with how often it runs. No branch is counted as taken.
+    pub fn of_rows(code: &Code, counts: impl Iterator<Item = (usize, f64)>, lanes: u32) -> Body {
+        let ran = counts.filter(|(_, count)| *count > 0.0);
+        let mut body = Body {
+            ops: ran.map(|(row, count)| (Op::new(code, row, lanes), count, 0.0)).collect(),
+            rows: Vec::new(),
+        };
+        let loop_of = |op: &Op| code.loop_of(op.row as usize);
+        if body.ops.iter().all(|(op, ..)| loop_of(op).is_some()) {
+            body.note_order();
+        }
+        body
+    }
+
+    /// A cycle of dependences is as long wherever the iteration is taken to start.
+    fn note_order(&mut self) {
+        let is_straight = self.ops.iter().all(|(_, count, _)| (0.9..=1.0).contains(count));
+        self.rows = self.ops.iter().map(|(op, ..)| op.row).filter(|_| is_straight).collect();
+    }
+
     /// Each row with how often it runs.
     pub fn rows(&self) -> impl Iterator<Item = (usize, f64)> {
         self.ops.iter().map(|(op, count, _)| (op.row as usize, *count))
@@ -201,14 +221,7 @@ impl Workload<'_> {
                 bodies.entry(number).or_default().ops.push((*op, count / all, jumps / all));
             }
         }
-        for (number, body) in &mut bodies {
-            // In the order of the code, from the head round to it again.
-            let header = self.code.loops()[*number].header as u32;
-            let is_straight = body.ops.iter().all(|(_, count, _)| (0.9..=1.0).contains(count));
-            body.rows = body.ops.iter().map(|(op, ..)| op.row).filter(|_| is_straight).collect();
-            let first = body.rows.iter().position(|row| *row == header);
-            body.rows.rotate_left(first.unwrap_or(0));
-        }
+        bodies.values_mut().for_each(Body::note_order);
         bodies
     }
 

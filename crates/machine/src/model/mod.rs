@@ -15,6 +15,7 @@ mod likely_path;
 mod memory;
 mod op;
 mod records;
+mod recount;
 mod run;
 mod simd;
 mod simulate;

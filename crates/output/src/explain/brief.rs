@@ -47,6 +47,7 @@ const DETAILS: &[&str] = &[
 /// Lists that say nothing if they are cut.
 const WHOLE_LISTS: &[&str] = &[
     "caveats",
+    "what_if",
     "mix",
     "reads",
     "writes",

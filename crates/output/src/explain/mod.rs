@@ -7,6 +7,7 @@ mod json;
 mod one_loop;
 mod overview;
 mod tables;
+pub(crate) mod verdict;
 pub(crate) mod words;
 
 use std::cmp::Reverse;
@@ -129,7 +130,7 @@ pub fn write_text(page: &mut Page<'_>, explained: &Explained<'_>) -> io::Result<
     let has_kernels = explained.dispatches.iter().any(|each| !each.kernels.is_empty());
     if has_kernels {
         page.remark(
-            "Shares are of wave time: cycles summed over the traced waves. Exposed cycles are those \
+            "Gains are of elapsed time. Other shares are of wave time: cycles summed over the traced waves. Exposed cycles are those \
              in which the SIMD did no other work. --loop N, --instruction ADDRESS, --wait ADDRESS \
              and --wave ID drill down; --top N shows more rows.",
         )?;

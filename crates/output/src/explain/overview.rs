@@ -4,7 +4,7 @@ use std::io;
 
 use wavelens_analysis::explain::{Finding, Loop, MatrixTiming};
 
-use super::{View, section, words};
+use super::{View, section, verdict, words};
 use crate::Page;
 use crate::text::{self, count, counted, percent};
 
@@ -14,6 +14,7 @@ const INSTRUCTION_COLUMNS: usize = 48;
 impl View<'_> {
     pub(super) fn write_overview(&self, page: &mut Page<'_>) -> io::Result<()> {
         let kernel = self.kernel;
+        verdict::write(page, kernel)?;
         page.paragraph(&self.summary())?;
         for caveat in &kernel.caveats {
             page.remark(&format!("note: {}", caveat.message))?;
@@ -64,20 +65,24 @@ impl View<'_> {
         section(page, "Findings")?;
         let findings: Vec<_> = findings.collect();
         if findings.is_empty() {
-            return page.line("No rule fires.");
+            return page.paragraph(self.without_findings());
         }
         (1..).zip(findings).try_for_each(|(rank, finding)| self.write_finding(page, rank, finding))
     }
 
+    fn without_findings(&self) -> &'static str {
+        match &self.kernel.bound {
+            Some(bound) if bound.is_at_floor => "None: the kernel is at its floor.",
+            _ if self.kernel.what_if.is_empty() => "None that this capture can show.",
+            _ => {
+                "No edit that the model tried gains 2%. The what-if gains show where larger changes would pay."
+            }
+        }
+    }
+
     fn write_finding(&self, page: &mut Page<'_>, rank: u32, finding: &Finding) -> io::Result<()> {
-        let exposed =
-            finding.exposed_cycles.map(|cycles| format!("{} exposed; ", self.share(cycles)));
-        let gain = percent(finding.max_gain_share);
-        page.heading(&format!(
-            "{rank}. {} ({}gain at most {gain})",
-            finding.title,
-            exposed.unwrap_or_default()
-        ))?;
+        let gain = verdict::gain(&finding.predicted_gain_share);
+        page.heading(&format!("{rank}. {}: {gain}", finding.title))?;
         page.indented(&finding.evidence)?;
         for blame in finding.sites.iter().take(SITES_SHOWN) {
             let site = &blame.site;
@@ -85,7 +90,10 @@ impl View<'_> {
             let (share, address) = (self.share(blame.cycles), words::address(site));
             page.line(&format!("   {share:>6} at {address}  {instruction}  {}", self.place(site)))?;
         }
-        page.indented(&format!("Try: {}", finding.advice))?;
+        let given = finding.edit.as_ref().and_then(|edit| edit.must_hold);
+        let given =
+            given.map(|given| format!(" It must hold that {given}, which a trace cannot show."));
+        page.indented(&format!("Try: {}{}", finding.advice, given.unwrap_or_default()))?;
         words::suspicion(finding).map_or(Ok(()), |line| page.indented(&line))
     }
 

@@ -1,91 +1,96 @@
-//! A wait for 0 blocks on a fresh load whose result is not needed for a long time.
+//! A wait blocks on loads whose results are not needed yet.
 
-use super::facts::has_little_cover;
-use super::{Facts, Finding, Words};
-use crate::explain::code::Role;
-use crate::explain::{AccessKind, ratio};
-
-const LEAST_SHARE: f64 = 0.05;
-/// The result is needed much later if this many cycles of other work come first.
-const LEAST_SLACK_CYCLES: f64 = 100.0;
-const LONGEST_SEARCH_ROWS: usize = 2048;
+use super::{Costs, Facts, Finding};
+use crate::explain::EditKind;
+use crate::explain::edits::waits;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let early = facts.charges().filter(|(wait, load, time)| {
-        time.cycles > 0
-            && load.kind == AccessKind::Load
-            && facts.drains(wait, load)
-            && has_little_cover(load)
-    });
-    let avoidable = early.filter_map(|(wait, load, time)| {
-        let row = wait.site.row.index();
-        let slack = cycles_until_read(facts, row, load.site.row.index())?;
-        let most = (slack * load.retired as f64) as u64;
-        (slack >= LEAST_SLACK_CYCLES).then(|| (row, time.portion(time.cycles.min(most))))
-    });
-    let costs = facts.at_least(LEAST_SHARE, avoidable)?;
-    let words = Words {
-        rule: "drained_pipeline",
-        title: "Drained memory pipeline",
-        evidence: format!(
-            "Waits for 0 block on loads that were just issued, whose registers are first read at \
-             least {LEAST_SLACK_CYCLES} cycles of work later. That work could hide {}.",
-            facts.of_wave_time(&costs)
-        ),
-        advice:
-            "Wait for a count above 0, or later. Look for the barrier or fence that forced the 0."
-                .into(),
-    };
-    Some(facts.finding(&costs, words))
-}
-
-/// The cycles of work between the row `wait` and the first read of what `load` wrote. `None` if
-/// there is no such read on the only path that is certain, or the load goes straight to LDS.
-fn cycles_until_read(facts: &Facts<'_>, wait: usize, load: usize) -> Option<f64> {
-    let (table, mut row, mut cycles) = (facts.table, wait, 0.0);
-    let loaded = *table.instruction(load).writes.first()?;
-    let has_them =
-        |all: &[wavelens_machine::Operand]| all.iter().any(|one| one.shared_with(loaded).is_some());
-    for _ in 0..LONGEST_SEARCH_ROWS {
-        row = match table.program.code.machine.successors(row) {
-            [Some(next), None] | [None, Some(next)] => next,
-            [_, Some(back)] if back <= wait && table.loop_of(row).is_some() => back,
-            _ => return None,
-        };
-        let (role, slot, one) =
-            (table.program.ops[row].role, table.slot(row), table.instruction(row));
-        match role {
-            _ if has_them(&one.reads) => return Some(cycles),
-            _ if has_them(&one.writes) || one.is_opaque() => return None,
-            Role::Wait(_) | Role::Barrier => {}
-            _ => cycles += ratio(slot.all().cycles, slot.hits),
+    let (table, all) = (facts.table, &facts.kernel.waits);
+    let proposals = [waits::before_lds_reads(table, all), waits::until_first_use(table, all)];
+    let tried = proposals.into_iter().filter_map(|proposal| facts.try_edit(proposal));
+    let tried = tried.max_by(|one, other| one.gain.middle().total_cmp(&other.gain.middle()))?;
+    let shown = &tried.proposal.shown;
+    let is_changed =
+        |(row, _): &(usize, _)| shown.sites.iter().any(|site| site.row.index() == *row);
+    let costs: Costs = facts.waits_for_loads().0.into_iter().filter(is_changed).collect();
+    let what = match shown.kind {
+        EditKind::LoosenWait => {
+            "Waits for 0 drain loads straight into LDS that were issued for later"
         }
-    }
-    None
+        _ => "Waits block on loads whose registers are first read later",
+    };
+    let evidence = format!("{what}. They take {}.", facts.of_wave_time(&costs));
+    Some(facts.finding_with(
+        tried,
+        &costs,
+        ["drained_pipeline", "Drained memory pipeline"],
+        evidence,
+    ))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::explain::lab::{finding, gfx9};
+    use crate::explain::lab::{explain, families, finding, gfx9};
 
-    fn with_first_read_after(others: u32, load: &str) -> Option<u64> {
+    const RULE: &str = "drained_pipeline";
+    const INTO_LDS: &str = "buffer_load_dword v5, s[0:3], 0 offen lds";
+
+    fn with_first_read_after(others: u32) -> [Option<f64>; 3] {
         let source = format!(
-            "loop 8\n {load}\n s_waitcnt vmcnt(0) | stall 400\n {others} * v_add_f32 v9, v9, v9\n v_add_f32 v9, v9, v5\n end"
+            "loop 16\n LOAD\n WAIT_LOAD | stall 400\n {others} * v_add_f32 v9, v8, v8\n v_add_f32 v9, v9, v1\n end"
         );
-        finding("drained_pipeline", &gfx9(&source)).map(|found| found.cycles)
+        families(&source)
+            .map(|script| finding(RULE, &script).map(|found| found.predicted_gain_share.high))
     }
 
     #[test]
     fn fires_when_work_could_run_before_the_wait() {
-        assert_eq!(
-            with_first_read_after(50, "global_load_dwordx4 v[4:7], v0, s[0:1]"),
-            Some(8 * 200)
+        // On gfx9, 200 cycles of work in an iteration of 616.
+        let [gfx9, gfx11, gfx12] = with_first_read_after(50).map(Option::unwrap);
+        assert!(
+            (0.30..0.34).contains(&gfx9) && gfx11 > 0.08 && gfx12 > 0.08,
+            "{gfx9} {gfx11} {gfx12}"
         );
     }
 
     #[test]
-    fn spares_results_that_are_needed_at_once_or_go_to_lds() {
-        assert_eq!(with_first_read_after(2, "global_load_dwordx4 v[4:7], v0, s[0:1]"), None);
-        assert_eq!(with_first_read_after(50, "buffer_load_dword v5, s[0:3], 0 offen lds"), None);
+    fn spares_results_that_are_needed_at_once() {
+        assert_eq!(with_first_read_after(1), [None; 3]);
+    }
+
+    #[test]
+    fn names_the_wait_that_the_compiler_added_to_a_pipeline_and_nothing_else() {
+        let source = format!(
+            "loop 32\n 6 * {INTO_LDS}\n s_waitcnt vmcnt(6)\n s_barrier\n s_waitcnt vmcnt(0) | stall 500
+             ds_read_b32 v1, v0\n s_waitcnt lgkmcnt(0) | stall 40\n 150 * v_add_f32 v2, v1, v1\n end"
+        );
+        let findings = explain(&gfx9(&source)).findings;
+        let edit = findings[0].edit.as_ref().unwrap();
+        assert_eq!(
+            (findings[0].rule, edit.sites[0].address, findings[0].suspicion),
+            (RULE, 0x1020, None)
+        );
+        assert!(
+            edit.must_hold.is_some() && findings[0].predicted_gain_share.low > 0.2,
+            "{findings:?}"
+        );
+        assert!(findings.iter().all(|each| !each.rule.contains("memory")), "{findings:?}");
+    }
+
+    #[test]
+    fn names_each_wait_before_an_lds_read_in_a_phase_of_its_own() {
+        let phase = format!(
+            "s_barrier\n 2 * {INTO_LDS}\n s_waitcnt vmcnt(0) | stall 100\n ds_read_b32 v1, v0\n 150 * v_add_f32 v2, v2, v2\n"
+        );
+        let found = finding(RULE, &gfx9(&format!("loop 16\n {} end", phase.repeat(4)))).unwrap();
+        assert_eq!(found.edit.unwrap().sites.len(), 4);
+    }
+
+    #[test]
+    fn spares_the_one_wait_before_the_barrier_that_hands_a_buffer_over() {
+        let source = format!(
+            "loop 16\n 4 * {INTO_LDS}\n s_waitcnt vmcnt(0) | stall 400\n s_barrier\n ds_read_b32 v1, v0\n 50 * v_add_f32 v2, v2, v2\n end"
+        );
+        assert_eq!(finding(RULE, &gfx9(&source)), None);
     }
 }

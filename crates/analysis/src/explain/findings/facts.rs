@@ -6,6 +6,7 @@ use wavelens_machine::{Access, Target};
 
 use super::{Costs, Suspicion, percent};
 use crate::explain::code::Role;
+use crate::explain::fitted::Fitted;
 use crate::explain::pass::ColdSums;
 use crate::explain::rows::{Slot, Table, Time};
 use crate::explain::{
@@ -24,6 +25,7 @@ pub(in crate::explain) struct Facts<'a> {
     pub kernel: &'a KernelExplanation,
     pub table: &'a Table<'a>,
     pub cold: &'a BTreeMap<usize, ColdSums>,
+    pub fitted: Option<&'a Fitted<'a>>,
 }
 
 /// The waits for some operations. The means are weighted by the cycles charged.

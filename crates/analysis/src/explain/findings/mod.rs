@@ -1,10 +1,12 @@
 //! The tuning rules. Each file has one: when it fires, and what it says.
 
+mod avoidable_delay;
 mod barrier_imbalance;
 mod drained_pipeline;
 mod exposed_latency;
 mod facts;
 mod flat_access;
+mod gain;
 mod hazard_padding;
 mod instruction_cache;
 mod lds_latency;
@@ -23,19 +25,19 @@ mod spills;
 mod starved_matrix;
 mod suspicion;
 mod uneven_work;
+mod waves_in_step;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::rows::Time;
-use super::{Blame, CaveatKind};
+use super::{Blame, CaveatKind, Gain, ProposedEdit};
 pub(super) use facts::Facts;
 pub use suspicion::{CounterCheck, Suspicion};
 
-/// Of two findings that expose as much, the one that is earlier here is nearer to the cause.
-const RULES: [fn(&Facts<'_>) -> Option<Finding>; 20] = [
+/// Of two findings that gain as much, the one that is earlier here is nearer to the cause.
+const RULES: [fn(&Facts<'_>) -> Option<Finding>; 22] = [
     one_load_at_a_time::find,
     drained_pipeline::find,
     flat_access::find,
@@ -48,7 +50,9 @@ const RULES: [fn(&Facts<'_>) -> Option<Finding>; 20] = [
     narrow_accesses::find,
     lds_pressure::find,
     lds_latency::find,
+    waves_in_step::find,
     barrier_imbalance::find,
+    avoidable_delay::find,
     hazard_padding::find,
     instruction_cache::find,
     occupancy_limit::find,
@@ -76,6 +80,11 @@ pub struct Finding {
     pub figures: BTreeMap<&'static str, f64>,
     /// What to try.
     pub advice: String,
+    /// The edit that the advice names, if the model has tried one.
+    pub edit: Option<ProposedEdit>,
+    /// What that gains of the elapsed time. Without an edit, it runs from 0 to the most that a
+    /// cure can gain.
+    pub predicted_gain_share: Gain,
     /// A cause that a trace cannot prove.
     pub suspicion: Option<Suspicion>,
     /// What the capture's counters say of that, or how to collect them.
@@ -100,12 +109,16 @@ impl Finding {
 pub(super) fn of(facts: &Facts<'_>) -> Vec<Finding> {
     let exposed = |finding: &Finding| finding.exposed_cycles.unwrap_or(finding.cycles);
     let found = RULES.iter().filter_map(|find| find(facts));
-    let mut findings: Vec<_> =
-        found.filter(|each| facts.kernel.share(exposed(each)) >= LEAST_EXPOSED_SHARE).collect();
+    let matters = |each: &Finding| {
+        each.edit.is_some() || facts.kernel.share(exposed(each)) >= LEAST_EXPOSED_SHARE
+    };
+    let mut findings: Vec<_> = found.filter(matters).map(|each| gain::add(facts, each)).collect();
+    gain::keep_causes(facts, &mut findings);
     if facts.kernel.has(CaveatKind::MissedTheWork) {
         findings.retain(|finding| ["small_grid", "uneven_work"].contains(&finding.rule));
     }
-    findings.sort_by_key(|finding| Reverse(exposed(finding)));
+    let middle = |finding: &Finding| finding.predicted_gain_share.middle();
+    findings.sort_by(|one, other| middle(other).total_cmp(&middle(one)));
     findings
 }
 
@@ -149,6 +162,8 @@ impl Facts<'_> {
             evidence,
             advice,
             figures: BTreeMap::from([("wave_time_share", self.share(time))]),
+            edit: None,
+            predicted_gain_share: Gain::default(),
             suspicion: None,
             counter_check: None,
             sites: self.table.blame(rows, SITES),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Costs, Facts, Finding, Words, percent};
 use crate::explain::cycles::Ledger;
-use crate::explain::{Activity, ratio};
+use crate::explain::{Activity, BoundKind, ratio};
 
 const STARVED_BELOW: f64 = 0.5;
 const FILLERS_NAMED: usize = 3;
@@ -16,7 +16,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         Some(main) => (format!("In loop {}", main.number), main.pipes?, &main.parts, main.cycles),
         None => ("Over the kernel".to_owned(), kernel.pipes?, &kernel.parts, kernel.wave_cycles),
     };
-    if pipes.matrix == 0.0 || pipes.matrix >= STARVED_BELOW {
+    // Where memory or the launch sets the pace, an idle unit is only the symptom.
+    let bound = kernel.bound.as_ref().map(|bound| bound.kind);
+    let cannot_be_fed = bound.is_some_and(|kind| kind.is_memory() || kind == BoundKind::Launch);
+    if pipes.matrix == 0.0 || pipes.matrix >= STARVED_BELOW || cannot_be_fed {
         return None;
     }
     // A stall on a matrix instruction means that the unit is busy, which is the goal.

@@ -184,6 +184,7 @@ impl Fold for EnginePass<'_> {
         sums.logs.extend(log);
         if self.plan.options.modelling != Modelling::None {
             sums.sample.add(&self.plan.program.code.machine, wave);
+            sums.in_flight.add(&self.plan.program.code.machine, wave);
         }
         self.held.push(held);
     }

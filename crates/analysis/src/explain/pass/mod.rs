@@ -9,6 +9,7 @@ mod coverage;
 mod engine;
 mod held;
 mod hidden;
+mod in_flight;
 mod log;
 mod meetings;
 mod routes;
@@ -19,6 +20,7 @@ mod trips;
 mod walk;
 
 pub(super) use charge::{LinkKey, LinkSums};
+pub(super) use in_flight::InFlightSums;
 pub(super) use log::WaveLog;
 pub(super) use meetings::BarrierSums;
 pub(super) use routes::{RouteSums, Routes};

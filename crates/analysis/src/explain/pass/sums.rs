@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::add_each;
 use super::charge::Links;
 use super::coverage::Coverage;
+use super::in_flight::InFlightSums;
 use super::log::WaveLog;
 use super::meetings::BarrierSums;
 use super::routes::Routes;
@@ -53,6 +54,7 @@ pub(in crate::explain) struct KernelSums {
     pub regions: RegionSums,
     pub logs: Vec<WaveLog>,
     pub sample: Sample,
+    pub in_flight: InFlightSums,
 }
 
 impl KernelSums {
@@ -112,5 +114,6 @@ impl KernelSums {
         self.regions.merge(other.regions);
         self.logs.extend(other.logs);
         self.sample.merge(other.sample);
+        self.in_flight.merge(other.in_flight);
     }
 }

@@ -1,0 +1,243 @@
+//! What bounds a kernel, and how far it is from its floor.
+
+use serde::Serialize;
+use wavelens_machine::Traits;
+use wavelens_machine::model::{DramTraffic, Floor, Floors};
+
+use super::Unit;
+use crate::explain::fitted::{Fitted, Ideal};
+use crate::explain::{Activity, CaveatKind, KernelExplanation};
+use crate::replay::bytes;
+
+/// A limit that needs this share of the time binds, and from the next one on nothing else matters.
+const BINDING_SHARE: f64 = 0.8;
+const AT_FLOOR_SHARE: f64 = 0.93;
+/// The launch bounds a kernel that leaves compute units empty for this share of its time.
+const EMPTY_SHARE: f64 = 0.4;
+/// Otherwise a part bounds it if it would gain this much without that part's cost.
+const TELLING_GAIN: f64 = 0.15;
+/// A model that accounts for less of the time than this has missed the point.
+const LEAST_TIME_RATIO: f64 = 0.5;
+
+/// What limits a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BoundKind {
+    /// The matrix unit.
+    Matrix,
+    /// The VALU.
+    Valu,
+    /// The scalar unit.
+    Scalar,
+    /// A wave's own instructions, one after the other.
+    Issue,
+    /// The LDS.
+    Lds,
+    /// The rate at which memory delivers.
+    MemoryThroughput,
+    /// The time that memory takes to answer.
+    MemoryLatency,
+    /// Waves wait for each other.
+    Barriers,
+    /// Too little of the GPU has work.
+    Launch,
+    /// The capture does not tell.
+    Unknown,
+}
+
+impl BoundKind {
+    /// A few words for people, to follow "bound by".
+    pub fn label(self) -> &'static str {
+        [
+            "the matrix unit",
+            "the VALU",
+            "the scalar unit",
+            "instruction issue",
+            "the LDS",
+            "memory throughput",
+            "memory latency",
+            "barriers",
+            "the launch",
+            "something unknown",
+        ][self as usize]
+    }
+
+    /// Whether it is memory, in either way.
+    pub fn is_memory(self) -> bool {
+        matches!(self, BoundKind::MemoryThroughput | BoundKind::MemoryLatency)
+    }
+}
+
+/// The verdict on a kernel.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Bound {
+    /// What limits it.
+    pub kind: BoundKind,
+    /// How that is known, or why it is not, in whole sentences.
+    pub reason: String,
+    /// The loop whose iteration the cycles below are about. Without one, they are a whole wave's.
+    #[serde(rename = "loop")]
+    pub loop_number: Option<u32>,
+    /// What that took.
+    pub measured_cycles: Option<f64>,
+    /// The least that it could take by each limit of a compute unit, at the traced occupancy.
+    pub floors: Option<Floors>,
+    /// The least by the rate of the GPU's memory, if its bytes seem to come from there.
+    pub dram_floor_cycles: Option<f64>,
+    /// The highest of all those.
+    pub floor_cycles: Option<f64>,
+    /// What sets that floor.
+    pub floor: Option<&'static str>,
+    /// Whether it is so near that floor that only less work can help.
+    pub is_at_floor: bool,
+}
+
+impl Bound {
+    pub(super) fn without_model(kernel: &KernelExplanation) -> Bound {
+        let lack = match () {
+            _ if kernel.has(CaveatKind::NoCode) => "The capture has no code for it.",
+            _ if kernel.has(CaveatKind::TotalsOnly) => {
+                "Only totals were kept, and the model needs the waves: keep the .att files or the wave files."
+            }
+            _ => "The trace holds no whole wave of it that is matched to code.",
+        };
+        let (kind, reason) = launch(kernel).unwrap_or((BoundKind::Unknown, lack.into()));
+        Bound {
+            kind,
+            reason,
+            loop_number: None,
+            measured_cycles: None,
+            floors: None,
+            dram_floor_cycles: None,
+            floor_cycles: None,
+            floor: None,
+            is_at_floor: false,
+        }
+    }
+
+    pub(super) fn of(kernel: &KernelExplanation, unit: &Unit<'_>, fitted: &Fitted<'_>) -> Bound {
+        let workload = fitted.workload();
+        let floors = unit.body.floors(workload.code(), unit.sharing);
+        let dram = fitted.model.memory.dram.map(|limit| {
+            let marked =
+                if limit.traffic == DramTraffic::All { Traits::empty() } else { Traits::STREAMING };
+            unit.sharing[1] * bytes(workload.code(), &unit.body, workload.lanes(), marked)
+                / limit.bytes_per_cycle
+        });
+        let (highest, cycles) = floors.binding();
+        // Bytes that may come from a cache set no floor for a kernel that does not wait for them.
+        let dram =
+            dram.filter(|cycles| *cycles > 0.0 && fitted.ceiling(Ideal::VectorMemory) >= 0.03);
+        let (floor_kind, floor, floor_cycles) = match dram.filter(|dram| *dram > cycles) {
+            Some(dram) => (BoundKind::MemoryThroughput, "memory's sustained rate", dram),
+            None => (kind_of(highest), highest.label(), cycles),
+        };
+        let share = floor_cycles / unit.cycles;
+        let near_floor = (share >= BINDING_SHARE)
+            .then(|| (floor_kind, format!("That alone needs {} of the time.", percent(share))));
+        let (kind, reason) = missed(kernel)
+            .or_else(|| launch(kernel))
+            .or(near_floor)
+            .or_else(|| unexplained(kernel, fitted))
+            .or_else(|| by_gains(kernel, fitted))
+            .unwrap_or_else(|| {
+                let (kind, share) = (kind_of(highest), percent(cycles / unit.cycles));
+                (
+                    kind,
+                    format!(
+                        "That needs {share} of the time, and no one kind of wait costs {}.",
+                        percent(TELLING_GAIN)
+                    ),
+                )
+            });
+        Bound {
+            kind,
+            reason,
+            loop_number: unit.main_loop.map(|(_, main)| main.number),
+            measured_cycles: Some(unit.cycles),
+            floors: Some(floors),
+            dram_floor_cycles: dram,
+            floor_cycles: Some(floor_cycles),
+            floor: Some(floor),
+            is_at_floor: kind == floor_kind && share >= AT_FLOOR_SHARE,
+        }
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share.min(1.0))
+}
+
+fn kind_of(floor: Floor) -> BoundKind {
+    match floor {
+        Floor::Matrix => BoundKind::Matrix,
+        Floor::Valu => BoundKind::Valu,
+        Floor::Scalar => BoundKind::Scalar,
+        Floor::Lds => BoundKind::Lds,
+        Floor::MemoryPath => BoundKind::MemoryThroughput,
+        _ => BoundKind::Issue,
+    }
+}
+
+fn missed(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
+    kernel
+        .has(CaveatKind::MissedTheWork)
+        .then(|| (BoundKind::Unknown, "The traced waves did none of the work.".into()))
+}
+
+/// Only where the kernel also runs on other units can the traced ones speak for it.
+fn launch(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
+    let is_one_launch = kernel.elapsed.as_ref()?.doubt.is_none();
+    let achieved =
+        kernel.occupancy.achieved.filter(|it| is_one_launch && it.empty_share >= EMPTY_SHARE)?;
+    let reason = format!(
+        "The compute units of the traced engines lie empty for {} of its time.",
+        percent(achieved.empty_share)
+    );
+    Some((BoundKind::Launch, reason))
+}
+
+fn unexplained(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKind, String)> {
+    let ratio = Some(fitted.model.time_ratio).filter(|ratio| *ratio < LEAST_TIME_RATIO)?;
+    let most = kernel.parts.iter().max_by_key(|part| part.cycles)?;
+    let reason = format!(
+        "The model accounts for only {} of the time. In the trace, the largest part is {}, with {}.",
+        percent(ratio),
+        most.activity.label(),
+        percent(kernel.share(most.cycles))
+    );
+    Some((BoundKind::Unknown, reason))
+}
+
+/// Barriers mostly pass on the delays of memory and the LDS, so they come last.
+fn by_gains(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKind, String)> {
+    let time_in = |wanted: fn(Activity) -> bool| {
+        kernel
+            .parts
+            .iter()
+            .filter(|part| wanted(part.activity))
+            .map(|part| part.cycles)
+            .sum::<u64>()
+    };
+    let is_queueing =
+        time_in(|it| it == Activity::MemoryStall) > time_in(|it| matches!(it, Activity::Wait(_)));
+    let memory = if is_queueing { BoundKind::MemoryThroughput } else { BoundKind::MemoryLatency };
+    let causes = [
+        (Ideal::VectorMemory, memory, "If every load hit the first cache"),
+        (Ideal::ScalarMemory, BoundKind::MemoryLatency, "If scalar loads took no time"),
+        (Ideal::LdsBanks, BoundKind::Lds, "If the LDS served every access at once"),
+    ];
+    let with_gain = |(part, kind, premise)| (fitted.ceiling(part), kind, premise);
+    let telling = |(gain, ..): &(f64, _, _)| *gain >= TELLING_GAIN;
+    let cause = causes
+        .into_iter()
+        .map(with_gain)
+        .filter(telling)
+        .max_by(|one, other| one.0.total_cmp(&other.0));
+    let barriers =
+        || Some(with_gain((Ideal::Barriers, BoundKind::Barriers, "Without them"))).filter(telling);
+    let (gain, kind, premise) = cause.or_else(barriers)?;
+    Some((kind, format!("{premise}, it would take {} less.", percent(gain))))
+}
