@@ -48,7 +48,7 @@ fn a_trace_of_only_waves_that_leave_says_where_the_work_was() {
         let kernel = explain(&script(family, "1 0"));
         let caveat = kernel.caveats.iter().find(|it| it.kind == CaveatKind::MissedTheWork).unwrap();
         assert!(caveat.message.contains(advice), "{}", caveat.message);
-        assert!(kernel.findings.iter().all(|finding| finding.sites.is_empty()));
+        assert_eq!(kernel.findings.iter().map(|it| it.rule).collect::<Vec<_>>(), ["uneven_work"]);
     }
 }
 

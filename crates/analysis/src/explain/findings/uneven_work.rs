@@ -2,7 +2,7 @@
 
 use super::{Costs, Facts, Finding, Words, percent};
 use crate::explain::rows::Time;
-use crate::explain::{Achieved, Spread};
+use crate::explain::{Achieved, CaveatKind, Spread};
 
 const LEAST_IDLE_SHARE: f64 = 0.2;
 
@@ -14,6 +14,8 @@ fn varies(all: &Spread) -> bool {
 fn cause(facts: &Facts<'_>, achieved: &Achieved) -> Option<(String, &'static str)> {
     const SPLIT: &str = "Even out the work: split the longest items over several workgroups, start \
                          them first, or let persistent workgroups take items from a queue.";
+    const SHARE_OUT: &str =
+        "Share the work out over more workgroups, and launch none that has nothing to do.";
     let (kernel, lives) = (facts.kernel, achieved.wave_cycles?);
     if let Some(early) = &kernel.paths.early {
         let evidence = format!(
@@ -22,10 +24,14 @@ fn cause(facts: &Facts<'_>, achieved: &Achieved) -> Option<(String, &'static str
             early.waves + kernel.paths.working_instructions?.count,
             early.instructions.max,
         );
-        return Some((
-            evidence,
-            "Share the work out over more workgroups, and launch none that has nothing to do.",
-        ));
+        return Some((evidence, SHARE_OUT));
+    }
+    if kernel.has(CaveatKind::MissedTheWork) && varies(&lives) {
+        let evidence = format!(
+            "The traced waves leave at once, while others live for up to {} cycles.",
+            lives.max
+        );
+        return Some((evidence, SHARE_OUT));
     }
     let Some(work) = kernel.paths.working_instructions.filter(varies) else {
         // Waves that start together and still leave their compute units empty have unequal lives.
