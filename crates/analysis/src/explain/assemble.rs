@@ -102,13 +102,14 @@ pub(super) fn kernel(
     kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, each));
     keep_to_loop(&mut kernel, &mut table);
     kernel.findings =
-        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold, fitted });
+        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold, fitted, moved_up: Default::default() });
     if kernel.loop_detail.is_some() {
         for finding in &mut kernel.findings {
             finding.sites.retain(|blame| table.slots.contains_key(&blame.site.row.index()));
         }
         kernel.findings.retain(|finding| !finding.sites.is_empty());
     }
+    kernel.bound.iter_mut().for_each(|bound| bound.allow_for(&kernel.findings));
     let counters = dispatch.counters(profile);
     kernel.findings.iter_mut().for_each(|it| it.check(program.code.target, counters.as_ref()));
     kernel

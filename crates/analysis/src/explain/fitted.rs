@@ -17,9 +17,10 @@ const STEPS_FOR_A_FIT_ALONE: usize = 400_000;
 const LEADING_LOOP_SHARE: f64 = 0.5;
 /// A smaller gain is lost among the model's errors, and gets no range.
 const SLIGHT_GAIN: f64 = 0.01;
-/// At the low end of a range, latency rises by this part of the rise in throughput.
-const LATENCY_RISE: f64 = 0.5;
-/// At the high end, memory sustains this much more. Real builds that saturate it differ by that.
+/// At the ends of a range, latency rises or falls by this part of the rise in throughput. In real
+/// builds it has done both: more traffic queues for longer, and smoother traffic for less.
+const LATENCY_SHIFT: f64 = 0.5;
+/// At its best, memory sustains this much more than usual: real builds that saturate it differ so.
 const MORE_THROUGHPUT: f64 = 1.15;
 
 /// What the model took from the trace, and how near it then comes.
@@ -44,7 +45,7 @@ pub struct Model {
 pub struct Gain {
     /// If memory takes back part of it, by getting slower as more is asked of it.
     pub low: f64,
-    /// If memory has more to give than the trace shows.
+    /// If memory has more to give than the trace shows, and answers sooner.
     pub high: f64,
 }
 
@@ -67,15 +68,18 @@ pub(super) enum Ideal {
     ScalarMemory,
     LdsBanks,
     Barriers,
+    HalfValu,
 }
 
 #[derive(Debug)]
 pub(super) struct Fitted<'a> {
     pub replay: Replay<'a>,
     pub model: Model,
+    /// The most bytes a cycle that DRAM could give the modelled SIMDs.
+    pub best_dram_rate: Option<f64>,
     /// As fitted, and with more throughput: the conditions, and the time of a wave's work.
     bases: [(Conditions, OnceCell<f64>); 2],
-    ideals: [OnceCell<f64>; 4],
+    ideals: [OnceCell<f64>; 5],
     more_waves: OnceCell<Option<(f64, Gain)>>,
 }
 
@@ -89,7 +93,9 @@ impl<'a> Fitted<'a> {
         let code = &table.program.code.machine;
         let steps = if modelling == Modelling::Fit { STEPS_FOR_A_FIT_ALONE } else { STEPS };
         let replay = sample.replay(code, &kernel.resources, Residency::Mean, steps)?;
-        let (memory, time_ratio) = fit(&replay, &observed(kernel, table)?);
+        let observed = observed(kernel, table)?;
+        let (memory, time_ratio) = fit(&replay, &observed);
+        let best_dram_rate = observed.dram_rate.map(|rate| MORE_THROUGHPUT * rate);
         let model = Model {
             is_calibrated: code.target().is_calibrated,
             memory,
@@ -101,14 +107,11 @@ impl<'a> Fitted<'a> {
         fitted.has_ideal_fetch = true;
         let mut generous = fitted;
         generous.dram = fitted.dram.map(|limit| DramLimit {
-            bytes_per_cycle: MORE_THROUGHPUT * limit.bytes_per_cycle,
+            bytes_per_cycle: best_dram_rate.unwrap_or(0.0).max(limit.bytes_per_cycle),
             ..limit
         });
         let bases = [fitted, generous].map(|conditions| (conditions, OnceCell::new()));
-        Some(Fitted {
-            replay,
-            model,
-            bases,
+        Some(Fitted { replay, model, best_dram_rate, bases,
             ideals: Default::default(),
             more_waves: OnceCell::new(),
         })
@@ -133,16 +136,13 @@ impl<'a> Fitted<'a> {
         if likely < SLIGHT_GAIN {
             return Gain { low: likely, high: likely };
         }
-        let low = self.saved(0, workload, |conditions| {
-            change(conditions);
-            conditions.memory_latency_cycles *=
-                1.0 + LATENCY_RISE * likely / (1.0 - likely).max(0.1);
+        let shift = 1.0 + LATENCY_SHIFT * likely / (1.0 - likely).max(0.1);
+        let [low, high] = [(0, shift), (1, 1.0 / shift)].map(|(base, factor)| {
+            self.saved(base, workload, |conditions| {
+                change(conditions);
+                conditions.memory_latency_cycles *= factor;
+            })
         });
-        let high = if self.model.memory.dram.is_some() {
-            self.saved(1, workload, &change)
-        } else {
-            likely
-        };
         Gain { low: low.clamp(0.0, likely), high: high.max(likely) }
     }
 
@@ -166,9 +166,11 @@ impl<'a> Fitted<'a> {
             Ideal::VectorMemory => self.saved(0, workload, |all| {
                 (all.memory_latency_cycles, all.memory_latency_spread, all.dram) =
                     (ideal.memory_latency_cycles, 0.0, None);
+                all.memory_path_slowdown = 1.0;
             }),
             Ideal::ScalarMemory => self.saved(0, workload, |all| all.scalar_latency_cycles = 0.0),
             Ideal::LdsBanks => self.saved(0, workload, |all| all.lds_slowdown = 0.0),
+            Ideal::HalfValu => self.saved(0, &workload.edited_freely(&Edit::HalfValu), |_| ()),
             Ideal::Barriers => self.saved(0, &workload.edited_freely(&Edit::NoBarriers), |_| ()),
         })
     }
@@ -218,7 +220,12 @@ fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
         (nest, [main.mean_iteration_cycles, main.iteration_cycles.map_or(0.0, |all| all.std_dev)])
     });
     let exit = (part(Activity::Exit) > 0).then(|| ratio(part(Activity::Exit), kernel.waves));
+    // Compute units that lie empty leave their share of DRAM to the others.
+    let busy_share = kernel.occupancy.achieved.map_or(1.0, |it| ratio(it.compute_units, it.available_compute_units));
+    let dram_rate = DramLimit::sustained_bytes_per_cycle(table.program.code.target);
     Some(Observed {
+        dram_rate: dram_rate.map(|rate| rate / busy_share.max(0.01)),
+        memory_stall_share: kernel.share(part(Activity::MemoryStall)),
         main_loop,
         cycles_per_wave: kernel.cycles_per_wave?.mean,
         memory_share: kernel.share(memory_cycles),

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wavelens_machine::Code;
+use wavelens_machine::{Code, Target};
 use wavelens_machine::model::{Body, Cause, Conditions, Delays, LoopTime, RowTime, Workload};
 
 use super::{CauseCycles, Instruction, KernelPrediction, Loop, Scheduled};
 use crate::Row;
-use crate::replay::Replay;
+use crate::replay::{Replay, least_floors};
 
 /// A kernel, with what is assumed of it.
 pub(super) struct Subject<'a> {
@@ -18,6 +18,8 @@ pub(super) struct Subject<'a> {
     pub first_row: usize,
     pub lines: &'a [usize],
     pub conditions: Conditions,
+    /// The GPUs that may have run it in place of the assumed one.
+    pub other_targets: &'a [&'static Target],
     pub said: Vec<String>,
 }
 
@@ -52,10 +54,9 @@ impl Subject<'_> {
         let describe = |(number, time): (&usize, &LoopTime)| {
             let (each, body) = (&code.loops()[*number], bodies.get(number)?);
             let full = [replay.workload.waves_per_simd(), replay.workload.resident_waves() as f64];
-            let floors = body.floors(
-                code,
-                if replay.workload.is_endless() { full } else { time.waves_sharing() },
-            );
+            let sharing = if replay.workload.is_endless() { full } else { time.waves_sharing() };
+            let text = |row: usize| self.rows.get(row.wrapping_sub(self.first_row)).map_or("s_nop 0", |it| &*it.text);
+            let floors = least_floors(&replay.workload, body, sharing, self.other_targets, text);
             let (schedule, causes) = self.schedule(code, body, time, &times);
             Some(Loop {
                 number: numbers[number],

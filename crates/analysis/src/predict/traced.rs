@@ -6,7 +6,7 @@ use super::input::Kernel;
 use super::launch::{self, waves};
 use super::summary::Subject;
 use super::{KernelPrediction, Options};
-use crate::replay::{Replay, Residency, Sample};
+use crate::replay::{Replay, Residency, Sample, other_targets};
 use crate::{Dispatch, Fold, KernelIndex, KernelProfile, ListedWave, Row, RowId};
 
 /// The instructions of all waves that are run.
@@ -50,8 +50,7 @@ impl Dispatch {
                 rows,
                 first_row,
                 lines: &[],
-                conditions,
-                said,
+                conditions, other_targets: &other_targets(choice), said,
             };
             Some(subject.predict(&replay, &[]))
         };

@@ -14,6 +14,8 @@ const MOST_RUNS: usize = 7;
 const LEAST_HEADROOM: f64 = 1.05;
 /// Less of the waves' time than this tells nothing of the part that they waited for.
 const TELLING_SHARE: f64 = 0.02;
+/// A conflict at least doubles an access, so a smaller slowdown of all is the model's own error.
+const LEAST_CONFLICTS: f64 = 1.25;
 const WIDEST_SPREAD: f64 = 0.5;
 
 /// What the traced waves took. Shares are of their time.
@@ -24,6 +26,10 @@ pub(crate) struct Observed {
     pub cycles_per_wave: f64,
     /// Waits for vector memory, and stalls on it.
     pub memory_share: f64,
+    /// The stalls alone.
+    pub memory_stall_share: f64,
+    /// The bytes a cycle that DRAM sustains for the modelled SIMDs.
+    pub dram_rate: Option<f64>,
     /// From a vector access to the end of a wait for it, weighted by what the waits cost.
     pub memory_latency: Option<f64>,
     /// The same for scalar loads.
@@ -61,9 +67,10 @@ pub(crate) fn fit(replay: &Replay<'_>, observed: &Observed) -> (Conditions, f64)
             let mut tried = conditions;
             tried.lds_slowdown = lds_slowdown;
             let outcome = outcome(replay, &tried, observed);
-            (1.25 * outcome.lds_share * outcome.time_ratio + 0.01) / observed.lds_share - 1.0
+            (1.5 * outcome.lds_share * outcome.time_ratio + 0.01) / observed.lds_share - 1.0
         };
-        conditions.lds_slowdown = solve(excess, [1.0, 1.0, 32.0], 0.05);
+        let slowdown = solve(excess, [1.0, 1.0, 32.0], 0.05);
+        conditions.lds_slowdown = if slowdown >= LEAST_CONFLICTS { slowdown } else { 1.0 };
     }
     let mut ratio = 1.0;
     let excess = |latency| {
@@ -72,11 +79,22 @@ pub(crate) fn fit(replay: &Replay<'_>, observed: &Observed) -> (Conditions, f64)
         let outcome = outcome(replay, &tried, observed);
         ratio = outcome.time_ratio;
         // What else the model lacks must not be made up for with waits that the trace does not have.
-        let invented = outcome.memory_share - (1.5 * observed.memory_share + TELLING_SHARE);
+        let invented = outcome.memory_share - (2.0 * observed.memory_share + TELLING_SHARE);
         (outcome.time_ratio - 1.0).max(invented)
     };
     let latency = solve(excess, [hit, seen, 2.0 * seen], TOLERANCE);
     conditions.memory_latency_cycles = latency;
+    if ratio < 0.9 && observed.memory_stall_share > 1.0 - ratio {
+        // No latency explains stalls on the way to the cache: each access touches many lines.
+        conditions.memory_latency_cycles = latency.min(seen);
+        let excess = |memory_path_slowdown| {
+            let mut tried = conditions;
+            tried.memory_path_slowdown = memory_path_slowdown;
+            ratio = outcome(replay, &tried, observed).time_ratio;
+            ratio - 1.0
+        };
+        conditions.memory_path_slowdown = solve(excess, [1.0, 4.0, 64.0], TOLERANCE);
+    }
     (conditions, ratio)
 }
 
@@ -120,7 +138,7 @@ fn solve(mut excess: impl FnMut(f64) -> f64, [low, start, high]: [f64; 3], toler
 /// all may, unless the trace moved more than could have come from there.
 fn dram_limit(replay: &Replay<'_>, observed: &Observed) -> Option<DramLimit> {
     let (code, workload) = (replay.code(), &replay.workload);
-    let sustained = DramLimit::sustained_bytes_per_cycle(code.target())?;
+    let sustained = observed.dram_rate?;
     let of_loop = observed
         .main_loop
         .and_then(|(number, [mean, _])| Some((workload.bodies().remove(&number)?, mean)));

@@ -1,6 +1,7 @@
 //! Traced waves on the timing model: a sample of their paths, and memory fitted to their times.
 
 mod fit;
+mod floors;
 mod sample;
 mod shorten;
 
@@ -8,6 +9,7 @@ use wavelens_machine::Code;
 use wavelens_machine::model::{Run, Workload};
 
 pub(crate) use fit::{Observed, bytes, fit};
+pub(crate) use floors::{least_floors, other_targets};
 pub(crate) use sample::{Residency, Sample};
 
 /// Some workgroups of a trace, ready to run.

@@ -12,6 +12,8 @@ pub struct Conditions {
     pub memory_latency_cycles: f64,
     /// Its standard deviation over time, as a share of the mean.
     pub memory_latency_spread: f64,
+    /// How many times longer an access takes the path to the cache than one whose lanes are adjacent.
+    pub memory_path_slowdown: f64,
     /// The limit on what comes from beyond the caches, if there is one.
     pub dram: Option<DramLimit>,
     /// The time from a scalar load to the end of the wait for it.
@@ -48,6 +50,7 @@ impl Conditions {
         Conditions {
             memory_latency_cycles: (*target.timing.cache_hit).into(),
             memory_latency_spread: 0.0,
+            memory_path_slowdown: 1.0,
             dram: None,
             scalar_latency_cycles: (*target.timing.scalar_cache_hit).into(),
             lds_slowdown: 1.0,
@@ -67,9 +70,11 @@ impl Conditions {
         let slowdown = self.lds_slowdown;
         let lds = (slowdown > 1.0)
             .then(|| format!(", the LDS is {slowdown:.1} times slower than at best"));
-        let [spread, limit, lds] = [spread, limit, lds].map(Option::unwrap_or_default);
+        let slowdown = self.memory_path_slowdown;
+        let path = (slowdown > 1.0).then(|| format!(", accesses take the path to the cache {slowdown:.1} times longer than at best"));
+        let [spread, limit, path, lds] = [spread, limit, path, lds].map(Option::unwrap_or_default);
         let scalar = self.scalar_latency_cycles;
-        format!("a load takes {mean:.0}{spread} cycles{limit}{lds}, and a scalar load {scalar:.0}")
+        format!("a load takes {mean:.0}{spread} cycles{limit}{path}{lds}, and a scalar load {scalar:.0}")
     }
 }
 

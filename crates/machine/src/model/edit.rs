@@ -1,5 +1,7 @@
 //! Changes to the paths of a workload.
 
+use rustc_hash::FxHashMap;
+
 use super::check::Refusal;
 use super::op::{Boundary, Kind, Op};
 use super::recount::Waits;
@@ -28,7 +30,8 @@ pub enum Edit {
         /// Whether that is its last execution before them, rather than its next.
         is_up: bool,
     },
-    /// Moves each instruction up, in front of another of its block. The pairs are sorted.
+    /// Moves each instruction up, in front of another of its block. Those with one goal get the
+    /// order of this list.
     MoveUp(Vec<(usize, usize)>),
     /// Takes a counter out of waits, and waits for each of its loads just before its first use.
     WaitLater {
@@ -106,16 +109,16 @@ impl<'a> Workload<'a> {
                 order.sort_by_key(|place| goals[*place as usize]);
             }
             Edit::MoveUp(pairs) => {
-                let goal = |place: &u32| {
+                let ranked = pairs.iter().enumerate().map(|(rank, (row, goal))| (*row, (*goal, rank)));
+                let goals: FxHashMap<_, _> = ranked.collect();
+                order.sort_by_cached_key(|place| {
                     let row = op(place).row as usize;
-                    let pair = pairs.binary_search_by_key(&row, |pair| pair.0).ok();
-                    match pair.filter(|_| op(place).is_instruction()) {
+                    match goals.get(&row).filter(|_| op(place).is_instruction()) {
                         // Within a block, steps lie as far apart as their rows.
-                        Some(pair) => (place.saturating_sub((row - pairs[pair].1) as u32), false),
-                        None => (*place, true),
+                        Some((goal, rank)) => (place.saturating_sub((row - goal) as u32), *rank),
+                        None => (*place, usize::MAX),
                     }
-                };
-                order.sort_by_cached_key(goal);
+                });
             }
             _ => {}
         }

@@ -85,7 +85,7 @@ fn work(work: &Work) -> Option<String> {
     let clauses = [
         clause(
             work.memory_bytes,
-            "B of memory",
+            "B to and from caches or memory",
             vec![
                 rate(work.memory_bytes_per_second, "B"),
                 work.memory_peak_share.map(|share| of_peak(share, "DRAM's")),

@@ -2,11 +2,11 @@
 //!
 //! The compiler can give them other registers, so only true dependences hold them back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use wavelens_machine::model::Edit;
-use wavelens_machine::{AccessKind, Action, Code, Descriptor, Register, RegisterSet, Traits, Unit};
+use wavelens_machine::{Action, Code, Descriptor, Register, RegisterSet, Traits, Unit};
 
 use super::{EditKind, Proposal, ProposedEdit, address, hot_blocks, those};
 use crate::explain::rows::Table;
@@ -31,6 +31,8 @@ pub(in crate::explain) fn propose(
 ) -> Option<Proposal> {
     let code = &table.program.code.machine;
     let (mut goals, mut loads) = (BTreeMap::<usize, usize>::new(), Vec::new());
+    // Loads return in order, so those that stream from DRAM should go before those that hit a cache.
+    let mut is_cached = BTreeSet::new();
     let is_waited_for = |block: &Range<usize>| block.clone().any(|row| is_load(&code[row], unit));
     let cost =
         |block: &Range<usize>| block.clone().map(|row| table.slot(row).all().cycles).sum::<u64>();
@@ -50,6 +52,7 @@ pub(in crate::explain) fn propose(
         for row in hoist.slice.iter().copied().chain([load]) {
             let stays_with_load = row == load || code[row].writes_register(Register::M0);
             goals.entry(row).or_insert(if stays_with_load { hoist.goal } else { shadow });
+            is_cached.extend((stays_with_load && !code[load].has(Traits::STREAMING)).then_some(row));
         }
         loads.push(load);
     }
@@ -61,37 +64,24 @@ pub(in crate::explain) fn propose(
         Action::Wait(_) => "just after the wait",
         _ => "as soon as their addresses are known",
     };
-    let (advice, shown) = match unit {
-        Unit::Lds => (
-            format!(
-                "Issue each of {} one wait earlier, into registers of its own.",
-                those(table, "LDS read", &loads)
-            ),
-            shown,
-        ),
+    let streams = |row: &usize| code[*row].has(Traits::STREAMING);
+    let changes_order = !loads.is_sorted_by_key(|row| !streams(row));
+    let advice = match unit {
+        Unit::Lds => format!("Issue each of {} one wait earlier, into registers of its own.", those(table, "LDS read", &loads)),
         _ => {
-            let first = if goals.len() > loads.len() {
-                ", and work out their addresses before that"
-            } else {
-                ""
-            };
-            let advice = format!(
-                "Move {} up to {}, {after}{first}.",
-                those(table, "load", &loads),
-                address(table, goal)
-            );
-            let into_lds = loads.iter().any(|row| code[*row].has(Traits::INTO_LDS));
-            (
-                advice,
-                if into_lds {
-                    shown.given("no wave still reads the LDS that they fill")
-                } else {
-                    shown
-                },
-            )
+            let together = loads.iter().all(|load| goals[load] == goal);
+            let whither = if together { "up to" } else { "as far up as their addresses allow, the first to" };
+            let order = if changes_order { ", with the streaming ones first" } else { "" };
+            let has_slices = goals.len() > loads.len();
+            let addresses = if has_slices { " Work out their addresses before that." } else { "" };
+            format!("Move {} {whither} {}, {after}{order}.{addresses}", those(table, "load", &loads), address(table, goal))
         }
     };
-    Some(Proposal { edits: vec![Edit::MoveUp(goals.into_iter().collect())], advice, shown })
+    let into_lds = loads.iter().any(|row| code[*row].has(Traits::INTO_LDS));
+    let shown = if into_lds { shown.given("no wave still reads the LDS that they fill") } else { shown };
+    let mut moves: Vec<_> = goals.into_iter().collect();
+    moves.sort_by_key(|(row, _)| changes_order && is_cached.contains(row));
+    Some(Proposal { edits: vec![Edit::MoveUp(moves)], advice, shown })
 }
 
 fn is_load(instruction: &Descriptor, unit: Unit) -> bool {
@@ -150,13 +140,10 @@ fn slice(code: &Code, rows: Range<usize>) -> Result<Vec<usize>, usize> {
         slice.push(row);
     }
     // A register that was loaded before these rows is ready only after the wait for it.
-    let loaded = needed.iter().flat_map(|register| code.producers(rows.start, register).producers);
-    let loads: Vec<_> =
-        loaded.map(|reach| &code[reach.index]).filter(|one| one.access.is_some()).collect();
-    let is_vector =
-        |one: &&&Descriptor| one.access.is_some_and(|access| access.kind != AccessKind::Scalar);
-    let covers =
-        |row: &usize| loads.iter().filter(is_vector).any(|load| waits_for(&code[*row], load));
+    let producers = needed.iter().flat_map(|register| code.producers(rows.start, register).producers);
+    let is_recent = |row: &usize| code[*row].has(Traits::LOAD | Traits::ATOMIC) && code.loop_of(*row) == code.loop_of(rows.start);
+    let loads: Vec<_> = producers.map(|reach| reach.index).filter(is_recent).collect();
+    let covers = |row: &usize| loads.iter().any(|load| waits_for(&code[*row], &code[*load]));
     rows.rev().find(covers).map_or(Ok(slice), Err)
 }
 

@@ -46,6 +46,8 @@ pub enum EditKind {
     WaitLater,
     /// The halves of a workgroup take turns.
     TakeTurns,
+    /// The kernel takes less of a resource, so that more waves fit.
+    MoreWaves,
     /// Instructions change places, so that fewer are delayed.
     Reorder,
 }
@@ -67,6 +69,11 @@ impl ProposedEdit {
     ) -> ProposedEdit {
         let sites = rows.iter().map(|row| table.site(*row)).collect();
         ProposedEdit { kind, sites, before: before.map(|row| table.site(row)), must_hold: None }
+    }
+
+    pub(super) fn more_waves() -> ProposedEdit {
+        let edit = ProposedEdit { kind: EditKind::MoreWaves, sites: Vec::new(), before: None, must_hold: None };
+        edit.given("the cut adds no work, such as spills or more loads for smaller tiles")
     }
 
     fn given(self, must_hold: &'static str) -> ProposedEdit {

@@ -54,8 +54,8 @@ fn around(code: &Code, row: usize, is_forward: bool) -> impl Iterator<Item = usi
 }
 
 /// Loads straight into LDS have no register, so the compiler waits for all of them before any LDS
-/// read that it cannot prove apart. Such a wait for 0 follows the author's own for more than 0, or
-/// leads to an LDS read with no barrier in between.
+/// read that it cannot prove apart. Such a wait for 0 leads to that read with no barrier in
+/// between, or follows at once on the author's own wait for more than 0.
 pub(in crate::explain) fn before_lds_reads(table: &Table<'_>, waits: &[Wait]) -> Option<Proposal> {
     let code = &table.program.code.machine;
     let limit = |row: usize, counter| code[row].limits().and_then(|limits| limits.get(counter));
@@ -66,10 +66,11 @@ pub(in crate::explain) fn before_lds_reads(table: &Table<'_>, waits: &[Wait]) ->
         let reads_next = around(code, row, true)
             .find(|row| is_barrier(*row) || is_read(*row))
             .is_some_and(is_read);
-        let own = around(code, row, false)
-            .find(|other| limit(*other, counter).is_some_and(|left| left > 0));
-        let is_load =
-            |row: &usize| code[*row].access.is_some_and(|access| access.queue.0 == counter);
+        let is_load = |row: &usize| code[*row].access.is_some_and(|it| it.queue.0 == counter);
+        let is_loose = |other: &usize| limit(*other, counter).is_some_and(|left| left > 0);
+        let mut since_load = around(code, row, false).take_while(|row| !is_barrier(*row) && !is_load(row));
+        let in_same_loop = || around(code, row, false).find(is_loose).filter(|_| code.loop_of(row).is_some());
+        let own = since_load.find(is_loose).or_else(|| in_same_loop().filter(|_| reads_next));
         let fresh =
             around(code, row, false).take_while(|row| !is_barrier(*row)).filter(is_load).count();
         let has_barrier = around(code, row, false).any(is_barrier);
@@ -124,17 +125,15 @@ pub(in crate::explain) fn until_first_use(table: &Table<'_>, waits: &[Wait]) -> 
             .flat_map(|write| write.registers())
             .any(|register| code[*row].reads_register(register))
     };
-    let first_use = around(code, costliest, true).find(uses_it);
-    let when = first_use.map(|row| {
-        format!(": the one at {} is first read at {}", address(table, load), address(table, row))
-    });
+    let first_use = around(code, costliest, true).find(uses_it)?;
     let advice = format!(
-        "In place of {}, wait for each load just before its first use{}. Look for the barrier, fence \
-         or inline assembly that forced the early wait.",
+        "In place of {}, wait for each load just before its first use: the one at {} is first read \
+         at {}. Look for the barrier, fence or inline assembly that forced the early wait.",
         those(table, "wait", &rows),
-        when.unwrap_or_default()
+        address(table, load),
+        address(table, first_use)
     );
-    let shown = ProposedEdit::new(EditKind::WaitLater, table, &rows, first_use);
+    let shown = ProposedEdit::new(EditKind::WaitLater, table, &rows, Some(first_use));
     let shown = shown.given("the wait does not order those loads against other waves' stores");
     Some(Proposal { edits: vec![Edit::WaitLater { rows, counter }], advice, shown })
 }

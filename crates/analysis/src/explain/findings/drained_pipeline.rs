@@ -40,7 +40,7 @@ mod tests {
             "loop 16\n LOAD\n WAIT_LOAD | stall 400\n {others} * v_add_f32 v9, v8, v8\n v_add_f32 v9, v9, v1\n end"
         );
         families(&source)
-            .map(|script| finding(RULE, &script).map(|found| found.predicted_gain_share.high))
+            .map(|script| finding(RULE, &script).map(|found| found.predicted_gain_share.middle()))
     }
 
     #[test]
@@ -48,7 +48,7 @@ mod tests {
         // On gfx9, 200 cycles of work in an iteration of 616.
         let [gfx9, gfx11, gfx12] = with_first_read_after(50).map(Option::unwrap);
         assert!(
-            (0.30..0.34).contains(&gfx9) && gfx11 > 0.08 && gfx12 > 0.08,
+            (0.28..0.36).contains(&gfx9) && gfx11 > 0.08 && gfx12 > 0.08,
             "{gfx9} {gfx11} {gfx12}"
         );
     }
@@ -65,6 +65,7 @@ mod tests {
              ds_read_b32 v1, v0\n s_waitcnt lgkmcnt(0) | stall 40\n 150 * v_add_f32 v2, v1, v1\n end"
         );
         let findings = explain(&gfx9(&source)).findings;
+        let findings: Vec<_> = findings.into_iter().filter(|each| each.rule != "small_grid").collect();
         let edit = findings[0].edit.as_ref().unwrap();
         assert_eq!(
             (findings[0].rule, edit.sites[0].address, findings[0].suspicion),

@@ -1,12 +1,9 @@
 //! Waves wait for vector loads that they could have issued earlier.
 
-use wavelens_machine::Unit;
-
 use super::facts::named;
-use super::gain::Tried;
+use super::shallow_prefetch::one_more_buffer;
 use super::{Facts, Finding, Words};
-use crate::explain::edits::waits;
-use crate::explain::{AccessKind, Gain};
+use crate::explain::{AccessKind, BoundKind};
 
 /// Below this share of the waves' time, waits for loads are not worth an edit.
 const LEAST_SHARE_FOR_AN_EDIT: f64 = 0.02;
@@ -14,14 +11,16 @@ const LEAST_SHARE_FOR_AN_EDIT: f64 = 0.02;
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let any_waits =
         facts.waits_for(LEAST_SHARE_FOR_AN_EDIT, |each, _| each.kind == AccessKind::Load)?;
-    let moved_up = facts.try_earlier(Unit::VectorMemory);
-    let loads = match moved_up {
+    let tried = facts.loads_moved_up().cloned().or_else(|| one_more_buffer(facts));
+    // No lead helps loads that memory cannot deliver any faster.
+    let is_saturated = facts.kernel.bound.as_ref().is_some_and(|it| it.kind == BoundKind::MemoryThroughput);
+    let loads = match tried {
         Some(_) => any_waits,
-        None => facts.load_waits().filter(|loads| loads.have_little_cover())?,
+        None => facts.load_waits().filter(|loads| loads.have_little_cover() && !is_saturated)?,
     };
     let words = Words {
         rule: "exposed_memory_latency",
-        title: if moved_up.is_some() {
+        title: if tried.is_some() {
             "Loads can be issued earlier"
         } else {
             "Exposed global-memory latency"
@@ -38,27 +37,15 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     };
     let suspicion = facts.cache_misses("cache misses or a saturated memory lengthen the loads");
     let finding = Finding { suspicion, ..facts.finding(&loads.costs, words).with(loads.figures()) };
-    Some(
-        match moved_up.or_else(|| one_more_buffer(facts, loads.costliest.in_loop?, &finding.advice))
-        {
-            Some(tried) => finding.cured_by(tried),
-            None => finding,
-        },
-    )
-}
-
-/// A buffer costs what the model cannot see, and a real one has gained nothing, so the range
-/// starts at 0.
-fn one_more_buffer(facts: &Facts<'_>, number: u32, advice: &str) -> Option<Tried> {
-    let (nest, _) = facts.table.loop_numbers.iter().find(|(_, each)| **each == number)?;
-    let fits = facts.lacks_room_for_a_buffer(number).is_none();
-    let tried = facts
-        .try_edit(waits::one_iteration_later(facts.table, *nest, advice.into()).filter(|_| fits))?;
-    Some(Tried { gain: Gain::at_most(tried.gain.high), ..tried })
+    Some(match tried {
+        Some(tried) => finding.cured_by(tried),
+        None => finding,
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::explain::EditKind;
     use crate::explain::lab::{families, finding, gfx9};
 
     const RULE: &str = "exposed_memory_latency";
@@ -99,10 +86,11 @@ mod tests {
     }
 
     #[test]
-    fn spares_loads_that_are_mostly_covered_and_waits_for_stores() {
+    fn asks_for_a_buffer_where_loads_come_first_and_spares_waits_for_stores() {
         let covered = "loop 8\n global_load_dword v1, v0, s[0:1]\n 100 * v_add_f32 v2, v2, v2\n s_waitcnt vmcnt(0) | stall 200\n end";
         let stores =
             "loop 8\n global_store_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 400\n end";
-        assert_eq!([covered, stores].map(|source| finding(RULE, &gfx9(source))), [None, None]);
+        let [covered, stores] = [covered, stores].map(|source| finding(RULE, &gfx9(source)));
+        assert_eq!((covered.unwrap().edit.unwrap().kind, stores), (EditKind::LoadAhead, None));
     }
 }

@@ -1,9 +1,11 @@
 //! What the rules have to go by, and the figures that several of them need.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use wavelens_machine::{Access, Target};
 
+use super::gain::Tried;
 use super::{Costs, Suspicion, percent};
 use crate::explain::code::Role;
 use crate::explain::fitted::Fitted;
@@ -26,6 +28,7 @@ pub(in crate::explain) struct Facts<'a> {
     pub table: &'a Table<'a>,
     pub cold: &'a BTreeMap<usize, ColdSums>,
     pub fitted: Option<&'a Fitted<'a>>,
+    pub moved_up: OnceCell<Option<Tried>>,
 }
 
 /// The waits for some operations. The means are weighted by the cycles charged.

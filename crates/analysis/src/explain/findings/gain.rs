@@ -5,7 +5,7 @@ use wavelens_machine::Unit;
 use super::{Costs, Facts, Finding, Words};
 use crate::explain::edits::{Proposal, earlier};
 use crate::explain::fitted::{Gain, Ideal};
-use crate::explain::{AccessKind, BoundKind};
+use crate::explain::{AccessKind, BoundKind, ProposedEdit};
 
 /// An edit is named from this gain on, at the middle of its range.
 const LEAST_GAIN: f64 = 0.02;
@@ -13,7 +13,8 @@ const LEAST_GAIN: f64 = 0.02;
 const EXPLAINING_GAIN: f64 = 0.04;
 
 /// An edit that the model expects something of.
-pub(super) struct Tried {
+#[derive(Clone, Debug)]
+pub(in crate::explain) struct Tried {
     pub proposal: Proposal,
     pub gain: Gain,
 }
@@ -26,8 +27,13 @@ impl Facts<'_> {
         (gain.middle() >= LEAST_GAIN).then_some(Tried { proposal, gain })
     }
 
+    /// The vector loads, issued earlier. Two rules ask for it.
+    pub(super) fn loads_moved_up(&self) -> Option<&Tried> {
+        self.moved_up.get_or_init(|| self.try_earlier(Unit::VectorMemory)).as_ref()
+    }
+
     /// Tries to issue the loads of `unit` earlier.
-    pub(super) fn try_earlier(&self, unit: Unit) -> Option<Tried> {
+    fn try_earlier(&self, unit: Unit) -> Option<Tried> {
         let (kernel, target, fitted) = (self.kernel, self.target(), self.fitted?);
         let waves = kernel.occupancy.achieved.map_or(1, |achieved| achieved.peak_waves_per_simd);
         let most = target.vgprs_for(fitted.workload().lanes()).most_for(waves);
@@ -78,7 +84,6 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
     let unit = match finding.rule {
         "exposed_lds_latency" => Some(Unit::Lds),
         "scalar_load_latency" | "scalar_load_among_lds" => Some(Unit::ScalarMemory),
-        "one_load_at_a_time" => Some(Unit::VectorMemory),
         _ => None,
     };
     // A small edit is not the cure for a large cost.
@@ -87,9 +92,13 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
     {
         return finding.cured_by(tried);
     }
+    if let Some((_, gain)) = fitted.gain_of_more_waves().filter(|_| finding.rule == "occupancy_limit") {
+        let proposal = Proposal { edits: Vec::new(), advice: finding.advice.clone(), shown: ProposedEdit::more_waves() };
+        return finding.cured_by(Tried { proposal, gain });
+    }
     let ceiling = match finding.rule {
-        "occupancy_limit" => fitted.gain_of_more_waves().map(|(_, gain)| gain.high),
-        "exposed_memory_latency" | "slow_memory" | "one_load_at_a_time" | "slow_exit" => {
+        "slow_memory" => Some(fitted.ceiling(Ideal::VectorMemory)),
+ "exposed_memory_latency" | "one_load_at_a_time" | "slow_exit" => {
             Some(fitted.ceiling(Ideal::VectorMemory).min(most))
         }
         "scalar_load_latency" | "scalar_load_among_lds" => {
@@ -111,15 +120,19 @@ pub(super) fn keep_causes(facts: &Facts<'_>, findings: &mut Vec<Finding>) {
             findings.iter().filter(|each| rules.contains(&each.rule) && each.edit.is_some());
         named.any(|each| each.predicted_gain_share.middle() >= EXPLAINING_GAIN)
     };
-    let is_drained = explains(&["drained_pipeline"]);
+    let best = findings.iter().map(|each| each.edit.as_ref().map_or(0.0, |_| each.predicted_gain_share.middle())).fold(0.0, f64::max);
+    let leads = |each: &Finding| each.rule == "drained_pipeline" && each.predicted_gain_share.middle() >= 0.7 * best;
+    let is_drained = explains(&["drained_pipeline"]) && findings.iter().any(leads);
     let has_load_edit = is_drained || explains(&["exposed_memory_latency", "waves_in_step"]);
+    let rules: Vec<_> = findings.iter().map(|each| each.rule).collect();
+    let has = |rule| rules.contains(&rule);
     let bound = facts.kernel.bound.as_ref().map(|bound| bound.kind);
     let is_memory_bound = bound.is_some_and(BoundKind::is_memory);
     findings.retain(|each| {
         let is_symptom = match each.rule {
-            _ if each.edit.is_some() && each.predicted_gain_share.low > 0.0 => false,
-            "exposed_memory_latency" | "one_load_at_a_time" => is_drained,
-            "slow_memory" | "memory_pipe_full" => has_load_edit,
+            "exposed_memory_latency" | "shallow_prefetch" | "one_load_at_a_time" => is_drained,
+            "slow_memory" => has_load_edit || has("exposed_memory_latency"),
+            "memory_pipe_full" => has_load_edit,
             "barrier_imbalance" => has_load_edit || is_memory_bound,
             _ => false,
         };

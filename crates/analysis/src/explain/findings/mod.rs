@@ -18,6 +18,7 @@ mod one_load_at_a_time;
 mod room;
 mod scalar_load_among_lds;
 mod scalar_load_latency;
+mod shallow_prefetch;
 mod slow_exit;
 mod slow_memory;
 mod small_grid;
@@ -37,12 +38,13 @@ pub(super) use facts::Facts;
 pub use suspicion::{CounterCheck, Suspicion};
 
 /// Of two findings that gain as much, the one that is earlier here is nearer to the cause.
-const RULES: [fn(&Facts<'_>) -> Option<Finding>; 22] = [
+const RULES: [fn(&Facts<'_>) -> Option<Finding>; 23] = [
     one_load_at_a_time::find,
     drained_pipeline::find,
     flat_access::find,
     spills::find,
     exposed_latency::find,
+    shallow_prefetch::find,
     slow_memory::find,
     scalar_load_among_lds::find,
     scalar_load_latency::find,

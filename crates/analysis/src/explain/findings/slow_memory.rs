@@ -1,16 +1,26 @@
 //! Waves wait for vector loads although they issued them well ahead.
 
 use super::{Facts, Finding, Words};
+use crate::explain::{AccessKind, BoundKind};
 
 /// A load that meets no queue is back sooner, even from memory.
 const QUEUEING_CYCLES: f64 = 1000.0;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let loads = facts.load_waits().filter(|loads| !loads.have_little_cover())?;
+    let bound = facts.kernel.bound.as_ref().map(|bound| bound.kind);
+    let loads = match bound {
+        // Barriers can pass most of such waits on to other waves.
+        Some(kind) if kind.is_memory() => facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?,
+        _ => facts.load_waits()?,
+    };
+    let is_saturated = bound == Some(BoundKind::MemoryThroughput);
+    if loads.have_little_cover() && !is_saturated {
+        return None;
+    }
     let is_long = loads.latency_cycles >= QUEUEING_CYCLES;
     let words = Words {
         rule: "slow_memory",
-        title: "Loads are late although they are issued ahead",
+        title: if is_saturated { "Memory delivers no faster" } else { "Loads are late although they are issued ahead" },
         evidence: format!(
             "Waits for vector loads take {}. On average a wait starts {:.0} cycles after its load, \
              and still ends only {:.0} cycles after it.",
@@ -18,7 +28,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
             loads.cover_cycles,
             loads.latency_cycles,
         ),
-        advice: if is_long {
+        advice: if is_saturated {
+            "Move fewer bytes, or hit the cache more: larger tiles, more reuse, another order of tiles.".into()
+        } else if is_long {
             "If memory is saturated, only moving fewer bytes or hitting the cache more helps: larger \
              tiles, more reuse, another order of tiles. If not, allow more loads in flight.".into()
         } else {

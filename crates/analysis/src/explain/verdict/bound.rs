@@ -6,7 +6,7 @@ use wavelens_machine::model::{DramTraffic, Floor, Floors};
 
 use super::Unit;
 use crate::explain::fitted::{Fitted, Ideal};
-use crate::explain::{Activity, CaveatKind, KernelExplanation};
+use crate::explain::{Activity, CaveatKind, Finding, KernelExplanation};
 use crate::replay::bytes;
 
 /// A limit that needs this share of the time binds, and from the next one on nothing else matters.
@@ -95,6 +95,11 @@ pub struct Bound {
 }
 
 impl Bound {
+    /// An edit that still gains shows that the floor has not been reached.
+    pub(in crate::explain) fn allow_for(&mut self, findings: &[Finding]) {
+        self.is_at_floor &= findings.iter().all(|finding| finding.predicted_gain_share.low < 0.02);
+    }
+
     pub(super) fn without_model(kernel: &KernelExplanation) -> Bound {
         let lack = match () {
             _ if kernel.has(CaveatKind::NoCode) => "The capture has no code for it.",
@@ -119,19 +124,19 @@ impl Bound {
 
     pub(super) fn of(kernel: &KernelExplanation, unit: &Unit<'_>, fitted: &Fitted<'_>) -> Bound {
         let workload = fitted.workload();
-        let floors = unit.body.floors(workload.code(), unit.sharing);
-        let dram = fitted.model.memory.dram.map(|limit| {
-            let marked =
-                if limit.traffic == DramTraffic::All { Traits::empty() } else { Traits::STREAMING };
-            unit.sharing[1] * bytes(workload.code(), &unit.body, workload.lanes(), marked)
-                / limit.bytes_per_cycle
+        let floors = unit.floors;
+        let dram = fitted.model.memory.dram.zip(fitted.best_dram_rate).map(|(limit, rate)| {
+            let marked = if limit.traffic == DramTraffic::All { Traits::empty() } else { Traits::STREAMING };
+            unit.sharing[1] * bytes(workload.code(), &unit.body, workload.lanes(), marked) / rate
         });
+        // Bytes that came faster than that came from a cache.
+        let dram = dram.filter(|cycles| *cycles <= unit.cycles);
         let (highest, cycles) = floors.binding();
         // Bytes that may come from a cache set no floor for a kernel that does not wait for them.
         let dram =
             dram.filter(|cycles| *cycles > 0.0 && fitted.ceiling(Ideal::VectorMemory) >= 0.03);
         let (floor_kind, floor, floor_cycles) = match dram.filter(|dram| *dram > cycles) {
-            Some(dram) => (BoundKind::MemoryThroughput, "memory's sustained rate", dram),
+            Some(dram) => (BoundKind::MemoryThroughput, "DRAM at its best", dram),
             None => (kind_of(highest), highest.label(), cycles),
         };
         let share = floor_cycles / unit.cycles;
@@ -147,8 +152,7 @@ impl Bound {
                 (
                     kind,
                     format!(
-                        "That needs {share} of the time, and no one kind of wait costs {}.",
-                        percent(TELLING_GAIN)
+                        "That needs {share} of the time, and no one kind of wait sets the pace."
                     ),
                 )
             });
@@ -239,5 +243,8 @@ fn by_gains(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKin
     let barriers =
         || Some(with_gain((Ideal::Barriers, BoundKind::Barriers, "Without them"))).filter(telling);
     let (gain, kind, premise) = cause.or_else(barriers)?;
+    if fitted.ceiling(Ideal::HalfValu) > gain {
+        return None;
+    }
     Some((kind, format!("{premise}, it would take {} less.", percent(gain))))
 }

@@ -7,7 +7,7 @@ mod work;
 
 pub use bound::{Bound, BoundKind};
 pub use request::EditRequest;
-use wavelens_machine::model::Body;
+use wavelens_machine::model::{Body, Floors};
 pub use what_if::WhatIf;
 pub use work::Work;
 
@@ -15,6 +15,7 @@ use super::fitted::{Fitted, leading_loop};
 use super::pass::InFlightSums;
 use super::rows::Table;
 use super::{KernelExplanation, Loop, ratio};
+use crate::replay::{least_floors, other_targets};
 
 /// The piece of work that the verdict is about: an iteration of the main loop, or else a wave.
 struct Unit<'a> {
@@ -24,6 +25,7 @@ struct Unit<'a> {
     cycles: f64,
     /// The waves that were at it together on a SIMD, and on all modelled SIMDs.
     sharing: [f64; 2],
+    floors: Floors,
 }
 
 impl<'a> Unit<'a> {
@@ -56,12 +58,10 @@ impl<'a> Unit<'a> {
         };
         let on_simd = pipes.map_or(1.0, |pipes| ratio(all_cycles, pipes.simd_cycles).max(1.0));
         let simds = workload.resident_waves().min(*code.target().timing.simds as usize);
-        Unit {
-            main_loop,
-            body,
-            cycles: cycles.max(1.0),
-            sharing: [on_simd, on_simd * simds as f64],
-        }
+        let (sharing, traced) = ([on_simd, on_simd * simds as f64], &table.program.code);
+        let text = |row: usize| &*traced.listing.rows()[row].text;
+        let floors = least_floors(workload, &body, sharing, &other_targets(&traced.choice), text);
+        Unit { main_loop, body, cycles: cycles.max(1.0), sharing, floors }
     }
 }
 

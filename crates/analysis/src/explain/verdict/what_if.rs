@@ -30,6 +30,7 @@ pub(super) fn usual(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Vec<What
     let faster = fitted.gain(workload, |all| {
         all.memory_latency_cycles /= 2.0;
         all.scalar_latency_cycles /= 2.0;
+        all.memory_path_slowdown = (all.memory_path_slowdown / 2.0).max(1.0);
         all.dram.iter_mut().for_each(|limit| limit.bytes_per_cycle *= 2.0);
     });
     let unless =

@@ -79,7 +79,7 @@ impl Work {
                 / unit.cycles
         });
         let memory_bytes_per_second = waves_per_second.map(|rate| rate * memory_bytes);
-        let floors = unit.body.floors(code, unit.sharing);
+        let floors = unit.floors;
         let means =
             in_flight.means(unit.body.rows().map(|(row, _)| row)).filter(|_| memory_bytes > 0.0);
         Work {
