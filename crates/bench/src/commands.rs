@@ -85,6 +85,20 @@ impl Wavelens<'_> {
         Ok(())
     }
 
+    fn many_waves(&self) -> Result<()> {
+        for waves in [200_000, 2_000_000] {
+            let capture = large_code::short_waves(waves)?;
+            let page = capture.path().join("report.html");
+            let arguments = ["report", "-o", &page.to_string_lossy()];
+            let megabytes = self.peak_heap_megabytes(&arguments, capture.path())?;
+            let written = page.metadata()?.len() as f64 / 1e6;
+            println!(
+                "report, {waves} waves: {megabytes:.0} MB of heap at most, {written:.1} MB written"
+            );
+        }
+        Ok(())
+    }
+
     fn code_size(&self) -> Result<()> {
         let megabytes = self.peak_heap_megabytes(&["explain"], large_code::kernels(200)?.path())?;
         println!("explain, 200 kernels of 2,000 instructions: {megabytes:.0} MB of heap at most");
@@ -144,6 +158,7 @@ pub fn report(program: &Path, own_captures: &[PathBuf]) -> Result<()> {
     wavelens.threads()?;
     wavelens.size()?;
     wavelens.code_size()?;
+    wavelens.many_waves()?;
     wavelens.json()?;
     wavelens.stats_and_explain("100 MB generated", captures::looping(2, 100)?.path())?;
     if let Some(folder) = captures::inlined()? {

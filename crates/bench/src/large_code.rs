@@ -1,4 +1,4 @@
-//! Generated captures with much code and little trace.
+//! Generated captures with much code, or many waves, for the size of their trace.
 
 use tempfile::TempDir;
 use wavelens_decode::Family;
@@ -25,4 +25,10 @@ pub fn kernels(count: i64) -> Result<TempDir> {
 /// One kernel of so many small loops.
 pub fn loops(count: usize) -> Result<TempDir> {
     saved(&[Script::new(Family::Gfx9, &format!("loop 3\n {WORK} end\n").repeat(count))])
+}
+
+/// So many waves of four instructions, on 32 slots.
+pub fn short_waves(count: i64) -> Result<TempDir> {
+    let wave = |number: i64| ([0, (number % 4) as u8, (number / 4 % 8) as u8], 100 + 4 * number);
+    saved(&[Script::new(Family::Gfx9, "3 * v_add_f32 v2, v2, v1").waves((0..count).map(wave))])
 }

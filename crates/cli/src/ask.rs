@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use wavelens_analysis::{Capture, Dispatch, Health};
+use wavelens_output::explain;
 
 use crate::commands;
 pub use crate::commands::predict::Input;
@@ -58,7 +59,8 @@ pub fn stats(part: Part<'_>, options: &[String]) -> Result<Vec<u8>> {
 pub fn explain(part: Part<'_>, options: &[String]) -> Result<Vec<u8>> {
     let args: commands::explain::Args = parse(1, options)?;
     let explained = args.answer(&args.filter.select(part.dispatches)?, part.health)?;
-    written(|out| wavelens_output::explain::write_json(out, &explained))
+    let write = if args.brief { explain::write_brief } else { explain::write_json };
+    written(|out| write(out, &explained))
 }
 
 /// What `wavelens predict` prints.

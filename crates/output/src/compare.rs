@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wavelens_analysis::compare::Variant;
 
 use crate::Column::{Figure, Label, Name, Text};
+use crate::explain::verdict;
 use crate::explain::words::whole;
 use crate::stats::csv;
 use crate::text::{self, count, percent};
 use crate::{Page, Table, json as shared};
 
-const CSV_COLUMNS: [&str; 15] = [
+const CSV_COLUMNS: [&str; 17] = [
     "location",
     "name",
     "median_dispatch",
@@ -22,8 +23,10 @@ const CSV_COLUMNS: [&str; 15] = [
     "elapsed_cycles",
     "elapsed_microseconds",
     "change_share",
+    "bound",
     "cycles_per_iteration",
     "matrix_efficiency",
+    "memory_bytes_per_second",
     "vgprs",
     "lds_bytes",
     "waves_per_simd",
@@ -80,16 +83,18 @@ pub fn write_text(page: &mut Page<'_>, Ranking { variants, .. }: &Ranking) -> io
     )
 }
 
-pub(crate) const COLUMNS: [crate::Column; 13] = [
+pub(crate) const COLUMNS: [crate::Column; 15] = [
     Figure(""),
     Label("variant"),
     Name("kernel"),
     Figure("runs"),
     Figure("elapsed\ncycles"),
-    Figure("us"),
+    Figure("µs"),
     Figure("change"),
+    Label("bound by"),
     Figure("cycles per\niteration"),
     Figure("matrix\nefficiency"),
+    Figure("memory"),
     Figure("VGPRs"),
     Figure("LDS\nbytes"),
     Figure("waves\non SIMD"),
@@ -108,10 +113,12 @@ pub(crate) fn cells(variants: &[Variant]) -> Vec<[String; COLUMNS.len()]> {
             (!has_one_name).then(|| variant.name.to_string()),
             has_repeats.then(|| variant.dispatches.len().max(1).to_string()),
             Some(figures.elapsed_cycles.map_or("unknown".to_owned(), count)),
-            figures.elapsed_microseconds.map(text::mean),
+            figures.elapsed_microseconds.map(verdict::significant),
             variant.change_share.filter(|_| place > 1).map(|it| format!("{:+.1}%", 100.0 * it)),
+            figures.bound.map(|kind| kind.label().trim_start_matches("the ").to_owned()),
             figures.cycles_per_iteration.map(whole),
             figures.matrix_efficiency.map(percent),
+            figures.memory_bytes_per_second.map(|rate| format!("{}B/s", verdict::scaled(rate))),
             number(figures.vgprs),
             number(figures.lds_bytes),
             number(figures.waves_per_simd),
@@ -125,24 +132,35 @@ pub(crate) fn cells(variants: &[Variant]) -> Vec<[String; COLUMNS.len()]> {
 /// The least of their folders that tells the variants apart, and the dispatch where that is not
 /// enough.
 fn labels(variants: &[Variant]) -> Vec<String> {
-    let folders: Vec<Vec<_>> = variants.iter().map(|it| folder_of(it).iter().collect()).collect();
-    let is_telling = |part: &&&OsStr| !folders.iter().all(|folder| folder.contains(part));
+    let folders = telling_folders(&variants.iter().map(|it| &it.location).collect::<Vec<_>>());
     let mut sharers = BTreeMap::<_, usize>::new();
     folders.iter().for_each(|folder| *sharers.entry(folder).or_default() += 1);
-    let label = |(variant, folder): (&Variant, &Vec<_>)| {
-        let own: Vec<_> =
-            folder.iter().filter(is_telling).map(|part| part.to_string_lossy()).collect();
+    let label = |(variant, folder): (&Variant, &String)| {
         let dispatch = match variant.median_dispatch {
-            _ if sharers[folder] == 1 && !own.is_empty() => None,
-            Some(id) => Some(format!("dispatch {id}")),
-            None => Some(text::base_name(&variant.location).to_owned()),
+            Some(id) => format!("dispatch {id}"),
+            None => text::base_name(&variant.location).to_owned(),
         };
-        let parts = Some(own.join("/")).filter(|own| !own.is_empty()).into_iter().chain(dispatch);
-        parts.collect::<Vec<_>>().join(", ")
+        match sharers[folder] {
+            _ if folder.is_empty() => dispatch,
+            1 => folder.clone(),
+            _ => format!("{folder}, {dispatch}"),
+        }
     };
     variants.iter().zip(&folders).map(label).collect()
 }
 
-fn folder_of(variant: &Variant) -> &Path {
-    Path::new(&variant.location).parent().unwrap_or(Path::new(""))
+/// The folder of each location, without the parts that all have.
+pub(crate) fn telling_folders(locations: &[impl AsRef<Path>]) -> Vec<String> {
+    let folders = locations.iter().map(|it| it.as_ref().parent().into_iter().flatten().collect());
+    let folders: Vec<Vec<&OsStr>> = folders.collect();
+    let mut common = folders.first().cloned().unwrap_or_default();
+    common.retain(|part| folders.iter().all(|folder| folder.contains(part)));
+    let telling = |folder: &Vec<&OsStr>| {
+        let own = PathBuf::from_iter(folder.iter().filter(|part| !common.contains(part)));
+        // A bare number reads as a rank or a dispatch, so it keeps the folder above it.
+        let is_number = own.to_str().is_some_and(|name| name.parse::<u64>().is_ok());
+        let above = folder.array_windows().find(|[_, part]| is_number && own == *part);
+        above.map_or(own.clone(), PathBuf::from_iter).display().to_string()
+    };
+    folders.iter().map(telling).collect()
 }

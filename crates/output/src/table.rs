@@ -27,7 +27,7 @@ pub(crate) enum Column {
 }
 
 impl Column {
-    fn title(self) -> [&'static str; 2] {
+    pub(crate) fn title(self) -> [&'static str; 2] {
         let title = match self {
             Self::Figure(title) | Self::Label(title) | Self::Text(title) | Self::Name(title) => {
                 title

@@ -58,6 +58,7 @@ def test_drill_downs_are_those_of_the_command():
         expected = printed("explain", EXAMPLE, f"--{name}={value}")
         assert capture.explain(**{name: value}) == expected
         assert capture.dispatches[0].explain(**{name: value}) == expected["dispatches"][0]
+    assert capture.explain(brief=True) == printed("explain", EXAMPLE, "--brief")
     with pytest.raises(ValueError, match="has a loop 9"):
         capture.explain(loop=9)
     with pytest.raises(ValueError, match="cannot be used with"):
@@ -68,6 +69,27 @@ def test_the_gpu_can_be_named():
     assert wavelens.open(EXAMPLE, gpu="gfx942").explain()["dispatches"][0]["gpu"] == "gfx942"
     with pytest.raises(ValueError, match="not a known GPU"):
         wavelens.open(EXAMPLE, gpu="mi300")
+
+
+def test_what_if_tries_edits():
+    expected = printed("explain", EXAMPLE, "--what-if", "remove 0x1890")
+    capture = wavelens.open(EXAMPLE)
+    assert capture.explain(what_if="remove 0x1890") == expected
+    assert capture.explain(what_if=["remove 0x1890"]) == expected
+    with pytest.raises(ValueError, match="what-if"):
+        capture.explain(what_if="make it fast")
+
+
+def test_predict_takes_assembly_and_captures(tmp_path):
+    assembly = tmp_path / "loop.s"
+    assembly.write_text("top:\n v_add_f32 v0, v0, v1\n s_cbranch_scc1 top\n s_endpgm\n")
+    expected = printed("predict", assembly, "--gpu=gfx942", "--waves-per-simd=2")
+    assert wavelens.predict(assembly, gpu="gfx942", waves_per_simd=2) == expected
+    expected = printed("predict", TUNED, "--like", EXAMPLE, "--loop=1")
+    for build in (TUNED, wavelens.open(TUNED)):
+        assert wavelens.predict(build, like=EXAMPLE, loop=1) == expected
+    with pytest.raises(FileNotFoundError):
+        wavelens.predict(tmp_path / "absent.s")
 
 
 def test_iterations_and_waits_are_those_of_explain():

@@ -13,21 +13,22 @@
 
 mod repeats;
 
+use std::ptr;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use crate::diff::mix::Mix;
 use crate::diff::sample::{self, Sample};
-use crate::diff::{Figures, Selected};
+use crate::diff::{Figures, Run, Selected, all_kernels};
 use crate::explain::CaveatKind;
-use crate::{Capture, Dispatch, parallel};
+use crate::{Capture, parallel};
 
 /// One kernel with one code and one launch, however often it ran.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Variant {
-    /// The [`location`](Dispatch::location) of its median dispatch.
+    /// The [`location`](crate::Dispatch::location) of its median dispatch.
     pub location: String,
     /// The kernel's name.
     pub name: Arc<str>,
@@ -50,6 +51,11 @@ pub struct Variant {
     pub warnings: Vec<String>,
     #[serde(skip)]
     mix: Mix,
+    /// For [`diff::compare`](crate::diff::compare), from [`Variant::with_runs`]. Only the median one
+    /// is sure to be whole.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub runs: Vec<Run>,
 }
 
 /// What names a [`Finding`](crate::explain::Finding).
@@ -65,19 +71,33 @@ pub struct TopFinding {
 impl Variant {
     /// The variants among all kernels of a capture.
     pub fn all(capture: &Capture) -> Vec<Variant> {
-        let whole = |dispatch| (dispatch, Vec::from_iter(&Dispatch::profile(dispatch).kernels));
-        Variant::among(&capture.map(whole))
+        Variant::among(&capture.map(all_kernels))
     }
 
     /// The variants among some kernels of some dispatches. Repeats of the same code and launch in
     /// one folder count as one.
     pub fn among(selected: &[Selected<'_>]) -> Vec<Variant> {
-        parallel::map(&repeats::of(selected), |samples| Variant::of(samples))
+        parallel::map(&repeats::of(selected), |samples| {
+            Variant::of(samples, &sample::median(samples, true).whole())
+        })
     }
 
-    fn of(samples: &[Sample<'_>]) -> Variant {
-        let median = sample::median(samples, true).whole();
-        let (kernel, figures) = (&median.kernel, Figures::of(samples, &median));
+    /// The same as [`all`](Self::all), with their runs.
+    #[doc(hidden)]
+    pub fn with_runs(capture: &Capture) -> Vec<Variant> {
+        parallel::map(&repeats::of(&capture.map(all_kernels)), |samples| {
+            let median = sample::median(samples, true);
+            let whole = median.whole();
+            let run = |each: &Sample<'_>| {
+                Run::clone(if ptr::eq(each, median) { &whole } else { &each.run })
+            };
+            let runs = samples.iter().map(run).collect();
+            Variant { runs, ..Variant::of(samples, &whole) }
+        })
+    }
+
+    fn of(samples: &[Sample<'_>], median: &Run) -> Variant {
+        let (kernel, figures) = (&median.kernel, Figures::of(samples, median));
         let lack = || format!("It has no elapsed time, since {}.", median.lack_of_elapsed());
         let top_finding = kernel.findings.first();
         Variant {
@@ -91,7 +111,8 @@ impl Variant {
             figures,
             change_share: None,
             top_finding: top_finding.map(|it| TopFinding { rule: it.rule, title: it.title }),
-            mix: Mix::of(&median),
+            mix: Mix::of(median),
+            runs: Vec::new(),
         }
     }
 

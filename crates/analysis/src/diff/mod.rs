@@ -40,7 +40,7 @@ pub use lines::LineChange;
 pub use mismatch::{Mismatch, MismatchKind};
 pub use mix::MixChange;
 pub use run::Run;
-pub use sample::Selected;
+pub use sample::{Selected, all_kernels};
 pub use verdict::{Basis, Side, Verdict};
 
 use mix::Mix;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use wavelens_decode::Timing;
 use wavelens_machine::Target;
 
-use crate::explain::{Doubt, KernelExplanation, Options};
+use crate::explain::{Doubt, KernelExplanation, Modelling, Options};
 use crate::{Capture, Dispatch};
 
 /// One kernel of one dispatch.
@@ -35,6 +35,10 @@ impl Run {
 
     /// The kernels of a dispatch, in the order of its profile.
     pub fn of(dispatch: &Dispatch) -> Vec<Run> {
+        Run::modelled(dispatch, Modelling::All)
+    }
+
+    pub(crate) fn modelled(dispatch: &Dispatch, modelling: Modelling) -> Vec<Run> {
         let run = |kernel| Run {
             dispatch: dispatch.number(),
             location: dispatch.location(),
@@ -44,7 +48,7 @@ impl Run {
             kernel,
             target: dispatch.target().target,
         };
-        dispatch.explain(&Options::default()).kernels.into_iter().map(run).collect()
+        dispatch.explain(&Options::modelled(modelling)).kernels.into_iter().map(run).collect()
     }
 
     /// The cycles of the launch, if they are known and can be trusted.

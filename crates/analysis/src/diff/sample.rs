@@ -3,13 +3,19 @@
 use std::borrow::Cow;
 
 use super::Run;
+use crate::explain::Modelling;
 use crate::{Dispatch, KernelProfile, parallel};
 
-/// With more dispatches, a run is explained again if it turns out to be the median one.
-const MOST_KEPT_WHOLE: usize = 8;
+/// With more dispatches, only a run that turns out to be the median one is modelled and kept.
+const MOST_KEPT_WHOLE: usize = 2;
 
 /// A dispatch, and those of its kernels that count.
 pub type Selected<'a> = (&'a Dispatch, Vec<&'a KernelProfile>);
+
+/// A dispatch with all its kernels.
+pub fn all_kernels(dispatch: &Dispatch) -> Selected<'_> {
+    (dispatch, Vec::from_iter(&dispatch.profile().kernels))
+}
 
 /// A run that may have let go of all that grows with the code.
 #[derive(Debug)]
@@ -27,8 +33,12 @@ impl<'a> Sample<'a> {
     /// For each dispatch, the runs of its selected kernels in the order of its profile.
     pub(crate) fn all(selected: &[Selected<'a>]) -> Vec<Vec<Sample<'a>>> {
         let strips = selected.len() > MOST_KEPT_WHOLE;
+        let modelling = if strips { Modelling::None } else { Modelling::All };
         parallel::map(selected, |(dispatch, wanted)| {
-            let runs = Run::of(dispatch).into_iter().zip(&dispatch.profile().kernels).enumerate();
+            let runs = Run::modelled(dispatch, modelling)
+                .into_iter()
+                .zip(&dispatch.profile().kernels)
+                .enumerate();
             let is_wanted = |kernel| wanted.iter().any(|wanted| std::ptr::eq(*wanted, kernel));
             let sample = |(place, (run, _))| Sample {
                 run: Cow::Owned(if strips { stripped(run) } else { run }),

@@ -1,5 +1,7 @@
 //! The account of single waves, as `explain` keeps it, for the viewer and the exports.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 pub use super::turn::Turn;
@@ -20,31 +22,55 @@ pub struct Account {
     pub loops: Vec<LoopVisit>,
     /// Its waits, in order.
     pub waits: Vec<WaitLink>,
-    /// From which instruction on each holds.
-    changes: Vec<(usize, Option<Iteration>)>,
+    /// Its iterations of those loops, in order of start, outer ones first.
+    pub iterations: Vec<Iteration>,
 }
 
-/// One pass through a loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One pass through a loop, with the inner loops and the calls in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Iteration {
     /// The number of the loop.
     pub loop_number: u32,
     /// Counts from 0 in each visit.
     pub index: u32,
+    /// Its instructions.
+    pub steps: Range<usize>,
 }
 
 impl Account {
-    /// For each instruction, its iteration of the innermost loop. A call stays in its caller's.
-    pub fn iterations(&self) -> impl Iterator<Item = Option<Iteration>> {
-        let (mut changes, mut current) = (self.changes.iter().peekable(), None);
+    /// For each instruction, its iteration of the innermost loop.
+    pub fn innermost(&self) -> impl Iterator<Item = Option<&Iteration>> {
+        let (mut later, mut open) = (self.iterations.iter().peekable(), Vec::<&Iteration>::new());
         (0..self.turns.len()).map(move |step| {
-            while let Some((_, next)) = changes.next_if(|(first, _)| *first <= step) {
-                current = *next;
-            }
-            current
+            open.retain(|iteration| iteration.steps.end > step);
+            open.extend(std::iter::from_fn(|| later.next_if(|next| next.steps.start <= step)));
+            open.last().copied()
         })
     }
+}
+
+/// From the crossings of a wave's log, which has `steps` instructions.
+fn iterations(
+    crossings: &[(usize, Option<(usize, u32)>)],
+    steps: usize,
+    number: impl Fn(usize) -> Option<u32>,
+) -> Vec<Iteration> {
+    let (mut all, mut open) = (Vec::<Iteration>::new(), Vec::<usize>::new());
+    for crossing in crossings.chunk_by(|one, next| one.0 == next.0) {
+        let (step, places) = (crossing[0].0, crossing.iter().filter_map(|(_, place)| *place));
+        let inside: Vec<_> =
+            places.filter_map(|(nest, index)| Some((number(nest)?, index))).collect();
+        let goes_on =
+            |(at, now): &(&usize, &(u32, u32))| (all[**at].loop_number, all[**at].index) == **now;
+        let kept = open.iter().zip(&inside).take_while(goes_on).count();
+        open.drain(kept..).for_each(|at| all[at].steps.end = step);
+        for &(loop_number, index) in &inside[kept..] {
+            open.push(all.len());
+            all.push(Iteration { loop_number, index, steps: step..steps });
+        }
+    }
+    all
 }
 
 /// What the accounts of a dispatch's waves share.
@@ -93,17 +119,11 @@ impl Reader<'_> {
         let number = |nest| self.accounts.loop_numbers.get(&(kernel?, nest)).copied();
         let numbered =
             |visit: LoopVisit| Some(LoopVisit { number: number(visit.number as usize)?, ..visit });
-        let change = |(step, inside): (usize, Option<(usize, u32)>)| match inside {
-            Some((nest, index)) => {
-                Some((step, Some(Iteration { loop_number: number(nest)?, index })))
-            }
-            None => Some((step, None)),
-        };
         Account {
+            iterations: iterations(&log.crossings, log.turns.len(), number),
             turns: log.turns.into_iter().map(|(_, turn)| turn).collect(),
             loops: log.loops.into_iter().filter_map(numbered).collect(),
             waits: log.waits,
-            changes: log.crossings.into_iter().filter_map(change).collect(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use wavelens_analysis::compare::{Variant, ranked};
 use wavelens_analysis::decode::Family;
 use wavelens_analysis::diff::{self, Basis, Fate, KernelDiff, Likeness, MismatchKind, Run};
-use wavelens_analysis::{Capture, Dispatch, OpenOptions};
+use wavelens_analysis::{Capture, OpenOptions};
 use wavelens_testkit::script::Script;
 
 fn gfx9(source: &str) -> Script {
@@ -35,8 +35,7 @@ fn runs(scripts: &[Script]) -> Vec<Run> {
 
 fn by_waves(a: &[Script], b: &[Script]) -> KernelDiff {
     let (both, mut options) = ([a, b].map(saved), diff::Options::default());
-    let whole = |dispatch| (dispatch, Vec::from_iter(&Dispatch::profile(dispatch).kernels));
-    let [a, b] = both.each_ref().map(|(_, capture)| capture.map(whole));
+    let [a, b] = both.each_ref().map(|(_, capture)| capture.map(diff::all_kernels));
     options.by_waves = true;
     diff::of_selected(&a, &b, options).kernels.remove(0)
 }

@@ -62,7 +62,7 @@ pub(crate) struct Args {
 
     /// JSON of under 8 kB for each kernel
     #[arg(long)]
-    brief: bool,
+    pub(crate) brief: bool,
 
     /// Rows in each table of the text, or 0 for all; also shows every dispatch [default: a few]
     #[arg(long, value_name = "N")]

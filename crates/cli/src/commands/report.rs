@@ -10,7 +10,7 @@ use wavelens_output::whole;
 
 use crate::exit::{self, Exit};
 use crate::input::CaptureArgs;
-use crate::{interrupt, progress};
+use crate::{interrupt, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -42,7 +42,7 @@ pub(super) struct Viewed {
 }
 
 impl Viewed {
-    /// The capture and its baseline, profiled.
+    /// The capture and its baseline, profiled. What is wrong with them goes to standard error.
     pub(super) fn open(&self) -> Result<(Capture, Option<Capture>)> {
         if let Some(root) = &self.source_root {
             ensure!(root.is_dir(), "--source-root: {} is not a folder", root.display());
@@ -54,7 +54,9 @@ impl Viewed {
         };
         let baseline = self.baseline.as_ref().map(baseline).transpose()?;
         let capture = self.capture.profile()?;
-        exit::ensure_readable(&capture).map(|()| (capture, baseline))
+        exit::ensure_readable(&capture)?;
+        output::issues_to_stderr(&report::warnings(baseline.iter().chain([&capture])));
+        Ok((capture, baseline))
     }
 
     pub(super) fn options<'a>(&self, baseline: Option<&'a Capture>) -> Options<'a> {
@@ -75,6 +77,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         exit::say(&format!(
             "note: it shows {} only coarsely; raise --max-instructions, or use wavelens view",
             counted(written.waves_left_out, "wave")
+        ));
+    }
+    if written.waves_summarised > 0 {
+        exit::say(&format!(
+            "note: it shows {} only in groups, since a dispatch has too many to list",
+            counted(written.waves_summarised, "wave")
         ));
     }
     Ok(Exit::of(&capture, capture.dispatches()))

@@ -17,6 +17,7 @@ mod options;
 mod outputs;
 mod partly_copied;
 mod record;
+mod report;
 mod side_files;
 mod support;
 mod trace;

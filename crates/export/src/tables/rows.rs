@@ -109,7 +109,7 @@ impl<'a> Rows<'a> {
     }
 
     fn instructions(&mut self, wave: &ListedWave<'_>, account: &Account) -> io::Result<()> {
-        let steps = wave.steps().zip(Cost::of_each(wave)).zip(account.iterations());
+        let steps = wave.steps().zip(Cost::of_each(wave)).zip(account.innermost());
         for (step, (((instruction, row), cost), iteration)) in steps.enumerate() {
             let row = [
                 number(self.wave_id),

@@ -12,6 +12,7 @@ use wavelens_analysis::diff::{
 
 pub(crate) use why::why;
 
+use crate::explain::verdict::significant;
 use crate::explain::words;
 use crate::text::{self, counted, percent};
 use crate::{Page, json as shared};
@@ -118,6 +119,6 @@ pub(crate) fn basis(verdict: &Verdict) -> &'static str {
 
 /// `34,644 cycles (16.6 us)`.
 pub(crate) fn elapsed(figures: &Figures) -> Option<String> {
-    let time = figures.elapsed_microseconds.map(|time| format!(" ({} us)", text::mean(time)));
+    let time = figures.elapsed_microseconds.map(|time| format!(" ({} µs)", significant(time)));
     Some(format!("{}{}", counted(figures.elapsed_cycles?, "cycle"), time.unwrap_or_default()))
 }

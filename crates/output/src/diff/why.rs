@@ -1,6 +1,7 @@
 //! Why a build is faster or slower, in a sentence or two.
 
 use wavelens_analysis::diff::{Figures, KernelDiff, MixChange, PartChange};
+use wavelens_analysis::explain::BoundKind;
 
 use crate::explain::words::whole;
 use crate::text::count;
@@ -17,7 +18,7 @@ const LEAST_LAUNCH_FACTOR: f64 = 1.25;
 /// Where the time moved, then what changed in the code. `None` if nothing did.
 pub(crate) fn why(kernel: &KernelDiff) -> Option<String> {
     let figures = [&kernel.a.figures, &kernel.b.figures];
-    let time = [iteration(figures), activity(kernel)];
+    let time = [bound(figures), iteration(figures), activity(kernel)];
     let code =
         [matrix_instruction(&kernel.mix), launch(figures), units(&kernel.mix), resources(figures)];
     let sentences: Vec<_> = [sentence(time), sentence(code)].into_iter().flatten().collect();
@@ -28,6 +29,12 @@ fn sentence<const N: usize>(clauses: [Option<String>; N]) -> Option<String> {
     let text = clauses.into_iter().flatten().collect::<Vec<_>>().join("; ");
     let (first, rest) = text.split_at_checked(1)?;
     Some(format!("{}{rest}.", first.to_uppercase()))
+}
+
+fn bound([a, b]: [&Figures; 2]) -> Option<String> {
+    let [a, b] = [a, b].map(|side| side.bound.filter(|kind| *kind != BoundKind::Unknown));
+    let (a, b) = a.zip(b).filter(|(a, b)| a != b)?;
+    Some(format!("the bound moved from {} to {}", a.label(), b.label()))
 }
 
 fn iteration([a, b]: [&Figures; 2]) -> Option<String> {

@@ -34,7 +34,7 @@ pub(super) fn write(page: &mut Page<'_>, kernel: &KernelExplanation) -> io::Resu
     Ok(())
 }
 
-fn headline(kernel: &KernelExplanation, bound: &Bound) -> String {
+pub(crate) fn headline(kernel: &KernelExplanation, bound: &Bound) -> String {
     let time = kernel.elapsed.as_ref().map(|elapsed| {
         let clock = elapsed.microseconds.map(|time| format!(" ({} µs)", significant(time)));
         let doubt = elapsed.doubt.map(|doubt| format!(", though {}", doubt.reason()));
@@ -53,7 +53,7 @@ fn headline(kernel: &KernelExplanation, bound: &Bound) -> String {
     format!("{}{verdict}.", time.unwrap_or_default())
 }
 
-fn piece(loop_number: Option<u32>) -> String {
+pub(crate) fn piece(loop_number: Option<u32>) -> String {
     loop_number.map_or("a wave".into(), |number| format!("an iteration of loop {number}"))
 }
 
@@ -72,7 +72,7 @@ fn distance(bound: &Bound) -> Option<String> {
     ))
 }
 
-fn work(work: &Work) -> Option<String> {
+pub(crate) fn work(work: &Work) -> Option<String> {
     let rate = |rate: Option<f64>, unit| rate.map(|rate| format!("{}{unit}/s", scaled(rate)));
     let of_peak = |share: f64, whose| format!("{} of {whose} peak", percent(share));
     let clause = |amount: f64, what: &str, rates: Vec<Option<String>>| {
@@ -147,7 +147,7 @@ pub(crate) fn gain(gain: &Gain) -> String {
 }
 
 /// Three digits, and the prefix of their unit.
-fn scaled(value: f64) -> String {
+pub(crate) fn scaled(value: f64) -> String {
     let thousands = (value.max(1.0).log10() / 3.0).floor().min(5.0);
     format!(
         "{} {}",
@@ -156,7 +156,7 @@ fn scaled(value: f64) -> String {
     )
 }
 
-fn significant(value: f64) -> String {
+pub(crate) fn significant(value: f64) -> String {
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$}")
 }

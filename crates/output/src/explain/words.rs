@@ -46,7 +46,7 @@ pub(super) fn spread(all: &Spread) -> String {
     )
 }
 
-pub(super) fn wave(name: &WaveName) -> String {
+pub(crate) fn wave(name: &WaveName) -> String {
     format!("wave {} (engine {}, SIMD {}, slot {})", name.id, name.engine, name.simd, name.slot)
 }
 
@@ -103,7 +103,7 @@ pub(super) fn exit(kernel: &KernelExplanation) -> Option<String> {
     ))
 }
 
-pub(super) fn suspicion(finding: &Finding) -> Option<String> {
+pub(crate) fn suspicion(finding: &Finding) -> Option<String> {
     let cause = finding.suspicion?.cause;
     Some(match finding.counter_check.as_ref()? {
         CounterCheck::Confirmed { evidence, .. } => {
@@ -151,7 +151,7 @@ pub(super) fn waited_for(wait: &Wait) -> String {
 }
 
 /// The SIMD whose wave was last most often.
-pub(super) fn last_simd(barrier: &Barrier) -> String {
+pub(crate) fn last_simd(barrier: &Barrier) -> String {
     let most = (0..).zip(barrier.last_by_simd).max_by_key(|(simd, times)| (*times, -simd));
     let most = most.filter(|(_, times)| *times > 0);
     most.map(|(simd, times): (i32, _)| format!("SIMD {simd}, {times} of {}", barrier.meetings))

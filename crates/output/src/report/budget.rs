@@ -14,7 +14,7 @@ pub(super) fn share(dispatches: &[&Dispatch], room: u64) -> Vec<Vec<u64>> {
 }
 
 /// The most that each may have, if those who want less leave their rest to the others.
-fn level(mut wants: Vec<u64>, mut room: u64) -> u64 {
+pub(super) fn level(mut wants: Vec<u64>, mut room: u64) -> u64 {
     wants.sort_unstable();
     for (sharers, want) in (1..=wants.len() as u64).rev().zip(wants) {
         if want > room / sharers {

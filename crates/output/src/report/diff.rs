@@ -1,79 +1,138 @@
-//! The comparison of a capture with its baseline.
+//! The comparison of two builds. Every pair is before, then after, and cycles are for each wave.
 
-use serde_json::{Value, json};
-use wavelens_analysis::diff::{
-    self, Basis, Change, FindingChange, KernelDiff, LineChange, LoopChange, Run, Side,
-};
+use wavelens_analysis::Dispatch;
+use wavelens_analysis::diff::{self, Comparison, FindingChange, LineChange, LoopChange};
 use wavelens_analysis::explain::{Loop, RowFigures};
-use wavelens_analysis::{Capture, Dispatch};
 
-use super::NAME_WIDTH;
-use crate::explain::words::whole;
+use super::data::{NAME_WIDTH, page_data};
+use crate::explain::words::{address, whole};
 use crate::text::{percent, short_name, short_place};
 
-pub(super) fn describe(baseline: &Capture, capture: &Capture) -> Value {
-    let comparison = diff::compare(&Run::all(baseline), &Run::all(capture));
-    let kernels = comparison.kernels.iter().map(|each| {
-        // The report lists the baseline's dispatches after the capture's.
-        let before = position(baseline, &each.a).map(|at| at + capture.dispatches().len());
-        kernel(each, [before, position(capture, &each.b)])
-    });
+page_data! {
+    pub(super) struct Diff {
+        kernels: Vec<KernelDiff>,
+        /// Why there are no kernels, if there are none.
+        absence: Option<String>,
+        unpaired: Vec<String>,
+    }
+
+    struct KernelDiff {
+        name: String,
+        /// The dispatches that the details are of.
+        dispatches: [Option<usize>; 2],
+        verdict: String,
+        /// As a share; 0 within the noise.
+        significant_change: f64,
+        /// What the verdict rests on.
+        basis: String,
+        why: Option<String>,
+        warnings: Vec<String>,
+        findings: Vec<Change>,
+        parts: Vec<Change>,
+        loops: Vec<Change>,
+        lines: Vec<Change>,
+        pairs: Vec<Pair>,
+    }
+
+    struct Change {
+        name: String,
+        detail: String,
+        cycles: [f64; 2],
+    }
+
+    struct Pair {
+        #[cfg_attr(test, ts(type = r#""same" | "moved" | "changed" | "removed" | "added""#))]
+        likeness: diff::Likeness,
+        sites: [Option<Site>; 2],
+        cycles: [f64; 2],
+    }
+
+    struct Site {
+        row: usize,
+        address: String,
+        code_object: u64,
+        text: String,
+        place: Option<String>,
+        is_in_loop: bool,
+    }
+}
+
+/// The dispatches of one side, and the place of the first among those of the report.
+pub(super) type Side<'a> = (&'a [Dispatch], usize);
+
+pub(super) fn describe(comparison: &Comparison, sides: [Side<'_>; 2]) -> Diff {
     let only = [("before", &comparison.only_in_a), ("after", &comparison.only_in_b)];
     let unpaired = only.into_iter().flat_map(|(side, names)| {
         names.iter().map(move |name| format!("Only {side}: {}", short_name(name, NAME_WIDTH)))
     });
-    json!({"kernels": kernels.collect::<Value>(), "unpaired": unpaired.collect::<Value>()})
+    let absence = match only.map(|(_, names)| names.is_empty()) {
+        [true, true] => "Neither capture holds any instructions, so there is nothing to compare.",
+        [true, false] => "The baseline holds no instructions, so there is nothing to compare.",
+        [false, true] => "The capture holds no instructions, so there is nothing to compare.",
+        [false, false] => {
+            "The captures have no kernel of the same name. Give the files of one dispatch as the \
+             capture and of one as --baseline, or run wavelens diff with --kernel-a and --kernel-b."
+        }
+    };
+    Diff {
+        kernels: comparison.kernels.iter().map(|each| kernel(each, sides)).collect(),
+        absence: comparison.kernels.is_empty().then(|| absence.to_owned()),
+        unpaired: unpaired.collect(),
+    }
 }
 
-/// The dispatch that the details of a side are of.
-fn position(capture: &Capture, side: &Side) -> Option<usize> {
-    let ran_it = |dispatch: &Dispatch| {
-        dispatch.profile().kernels.iter().any(|kernel| kernel.name == side.name)
-    };
-    capture
-        .dispatches()
-        .iter()
-        .position(|each| each.number() == side.median_dispatch && ran_it(each))
+/// Several runs can have one id, and several dispatches one location.
+pub(super) fn position(dispatches: &[Dispatch], location: &str, id: Option<u64>) -> Option<usize> {
+    let is_it = |it: &Dispatch| it.number() == id && it.location().to_string_lossy() == location;
+    dispatches.iter().position(is_it)
 }
 
-fn kernel(kernel: &KernelDiff, dispatches: [Option<usize>; 2]) -> Value {
-    let KernelDiff { a, b, verdict, .. } = kernel;
-    let basis =
-        if verdict.basis == Basis::WaveCycles { "" } else { ", by a SIMD's time for each wave" };
-    let site = |row: &RowFigures| {
-        json!({
-            "row": row.site.row,
-            "address": format!("{:#x}", row.site.address),
-            "text": row.site.instruction,
-            "place": row.site.source.line().map(short_place),
-            "loop": row.site.in_loop,
-        })
+fn kernel(kernel: &diff::KernelDiff, sides: [Side<'_>; 2]) -> KernelDiff {
+    let (both, verdict) = ([&kernel.a, &kernel.b], &kernel.verdict);
+    let site = |RowFigures { site, .. }: &RowFigures| Site {
+        row: site.row.index(),
+        address: address(site),
+        code_object: site.code_object,
+        text: site.instruction.to_string(),
+        place: site.source.line().map(short_place),
+        is_in_loop: site.in_loop.is_some(),
     };
-    let pairs = kernel.instructions.iter().map(|pair| {
-        json!({
-            "likeness": pair.likeness,
-            "sites": [pair.a.as_ref().map(site), pair.b.as_ref().map(site)],
-            "cycles": [pair.change.a_cycles, pair.change.b_cycles],
-        })
+    let pairs = kernel.instructions.iter().map(|pair| Pair {
+        likeness: pair.likeness,
+        sites: [&pair.a, &pair.b].map(|row| row.as_ref().map(site)),
+        cycles: [pair.change.a_cycles, pair.change.b_cycles],
     });
-    let parts = kernel.parts.iter().map(|part| change(&part.activity.label(), "", part.change));
-    json!({
-        "name": either([a, b].map(|side| Some(short_name(&side.name, NAME_WIDTH)))),
-        "dispatches": dispatches,
-        "verdict": format!("{}{basis}", crate::diff::verdict(verdict)),
-        "significantChange": if verdict.is_significant() { verdict.change_share } else { 0.0 },
-        "cycles": [a.cycles_per_wave, b.cycles_per_wave],
-        "warnings": kernel.mismatches.iter().map(|each| &*each.message).collect::<Value>(),
-        "findings": kernel.findings.iter().map(finding).collect::<Value>(),
-        "parts": parts.collect::<Value>(),
-        "loops": kernel.loops.iter().map(one_loop).collect::<Value>(),
-        "lines": kernel.lines.iter().map(line).collect::<Value>(),
-        "pairs": pairs.collect::<Value>(),
-    })
+    let dispatch = |side: usize| {
+        let ((dispatches, first), own) = (sides[side], both[side]);
+        Some(first + position(dispatches, &own.median_location, own.median_dispatch)?)
+    };
+    let figures = both.map(|side| match verdict.basis {
+        diff::Basis::Elapsed => crate::diff::elapsed(&side.figures),
+        _ => Some(format!("{} cycles for each wave", whole(side.cycles_per_wave))),
+    });
+    KernelDiff {
+        name: either(both.map(|side| Some(short_name(&side.name, NAME_WIDTH)))),
+        dispatches: [0, 1].map(dispatch),
+        verdict: crate::diff::verdict(verdict),
+        significant_change: if verdict.is_significant() { verdict.change_share } else { 0.0 },
+        basis: format!(
+            "Judged {}: {}",
+            crate::diff::basis(verdict).replace("elapsed", "by elapsed time"),
+            either(figures)
+        ),
+        why: crate::diff::why(kernel),
+        warnings: kernel.mismatches.iter().map(|each| each.message.clone()).collect(),
+        findings: kernel.findings.iter().map(finding).collect(),
+        parts: kernel.parts.iter().map(|it| change(&it.activity.label(), "", it.change)).collect(),
+        loops: kernel.loops.iter().map(one_loop).collect(),
+        lines: kernel.lines.iter().map(line).collect(),
+        pairs: pairs.collect(),
+    }
 }
 
-fn change(name: &str, detail: &str, change: Change) -> Value {
-    json!({"name": name, "detail": detail, "cycles": [change.a_cycles, change.b_cycles]})
+fn change(name: &str, detail: &str, change: diff::Change) -> Change {
+    let cycles = [change.a_cycles, change.b_cycles];
+    Change { name: name.to_owned(), detail: detail.to_owned(), cycles }
 }
 
 /// One text where both sides agree or only one has it; else both.
@@ -92,12 +151,12 @@ fn fate<T>(a: &Option<T>, b: &Option<T>) -> &'static str {
     }
 }
 
-fn finding(each: &FindingChange) -> Value {
+fn finding(each: &FindingChange) -> Change {
     let title = each.b.as_ref().or(each.a.as_ref()).map_or("", |finding| finding.title);
-    change(title, fate(&each.a, &each.b), each.change)
+    change(title, each.fate.label(), each.change)
 }
 
-fn line(each: &LineChange) -> Value {
+fn line(each: &LineChange) -> Change {
     change(
         &either([&each.a, &each.b].map(|frame| frame.as_ref().map(short_place))),
         "",
@@ -105,7 +164,7 @@ fn line(each: &LineChange) -> Value {
     )
 }
 
-fn one_loop(each: &LoopChange) -> Value {
+fn one_loop(each: &LoopChange) -> Change {
     let figure =
         |of: fn(&Loop) -> Option<String>| either([&each.a, &each.b].map(|side| of(side.as_ref()?)));
     let matrix =

@@ -1,82 +1,120 @@
-//! Puts an explanation into the words and the rows that the page shows.
+//! Puts the explanation of a kernel into the words that the page shows.
 
-use std::cmp::Reverse;
+use std::sync::Arc;
 
-use serde_json::{Value, json};
-use wavelens_analysis::decode::Pc;
 use wavelens_analysis::explain::timeline::Kind;
 use wavelens_analysis::explain::{
-    CaveatKind, Explanation, Finding, KernelExplanation, Loop, MatrixTiming, Occupancy, Wait,
+    self, CaveatKind, EditKind, KernelExplanation, Loop, MatrixTiming, Occupancy, ProposedEdit,
 };
-use wavelens_analysis::{Dispatch, Listing};
 
-use super::NAME_WIDTH;
-use crate::explain::words::whole;
-use crate::text::{self, count, mean, percent};
+use super::data::{NAME_WIDTH, page_data};
+use super::verdict;
+use crate::explain::verdict::gain;
+use crate::explain::words::{self, whole};
+use crate::text::{self, count, percent};
 
 /// The page shows the profile's health, which says the same.
 const SAID_ELSEWHERE: [CaveatKind; 1] = [CaveatKind::NoSourceLines];
-/// An operation needs to be charged one such part of a wait to get an arrow.
-const LEAST_PART_OF_WAIT: u64 = 200;
 
-pub(super) fn describe(dispatch: &Dispatch, explanation: &Explanation) -> Value {
-    let (kernels, listing) = (&explanation.kernels, dispatch.listing());
-    let mut loops: Vec<_> = kernels
-        .iter()
-        .enumerate()
-        .flat_map(|kernel| kernel.1.loops.iter().map(move |each| (kernel, each)))
-        .collect();
-    loops.sort_by_key(|(_, each)| Reverse(each.own_cycles));
-    json!({
-        "kernels": kernels.iter().map(kernel).collect::<Value>(),
-        "loops": loops.iter().map(|(kernel, each)| one_loop(listing, *kernel, each)).collect::<Value>(),
-        "waits": kernels.iter().flat_map(|kernel| &kernel.waits).map(wait).collect::<Value>(),
-    })
-}
-
-/// For each row, if the capture tells.
-pub(super) fn exposed_cycles(listing: &Listing, explanation: &Explanation) -> Option<Vec<u64>> {
-    let mut exposed = None;
-    for row in explanation.kernels.iter().flat_map(|kernel| &kernel.rows) {
-        if let Some(cycles) = row.exposed_cycles {
-            exposed.get_or_insert_with(|| vec![0; listing.rows().len()])[row.site.row.index()] +=
-                cycles;
-        }
+page_data! {
+    pub(super) struct Kernel {
+        name: Arc<str>,
+        short_name: String,
+        verdict: Option<verdict::Verdict>,
+        findings: Vec<Finding>,
+        /// What limits the trust in its figures.
+        caveats: Vec<String>,
+        /// Each a label and a value.
+        facts: Vec<(&'static str, String)>,
+        /// Where the wave cycles went.
+        parts: Vec<Part>,
     }
-    exposed
+
+    struct Finding {
+        title: &'static str,
+        evidence: String,
+        advice: String,
+        /// A cause that the trace cannot prove, and what the counters say of it.
+        suspicion: Option<String>,
+        gain: String,
+        sites: Vec<Blamed>,
+        edit: Option<Edit>,
+    }
+
+    struct Edit {
+        /// What to do with each of the rows.
+        action: &'static str,
+        rows: Vec<usize>,
+        /// The row in front of which they go.
+        before: Option<usize>,
+        /// What a trace cannot show, and has to hold.
+        must_hold: Option<&'static str>,
+    }
+
+    struct Blamed {
+        row: usize,
+        /// Of wave time.
+        share: String,
+    }
+
+    struct Part {
+        name: String,
+        kind: Option<u8>,
+        cycles: u64,
+        /// Of wave time.
+        share: f64,
+    }
 }
 
-fn kernel(kernel: &KernelExplanation) -> Value {
+pub(super) fn kernel(kernel: &KernelExplanation) -> Kernel {
     let caveats = kernel.caveats.iter().filter(|caveat| !SAID_ELSEWHERE.contains(&caveat.kind));
-    let parts = kernel.parts.iter().map(|part| {
-        json!({"name": part.activity.label(), "kind": Kind::of_activity(part.activity), "cycles": part.cycles})
+    let parts = kernel.parts.iter().map(|part| Part {
+        name: part.activity.label(),
+        kind: Kind::of_activity(part.activity).map(Into::into),
+        cycles: part.cycles,
+        share: kernel.share(part.cycles),
     });
-    json!({
-        "name": kernel.name,
-        "shortName": text::short_name(&kernel.name, NAME_WIDTH),
-        "findings": kernel.findings.iter().map(finding).collect::<Value>(),
-        "caveats": caveats.map(|caveat| &*caveat.message).collect::<Value>(),
-        "facts": facts(kernel),
-        "cycles": parts.collect::<Value>(),
-    })
+    Kernel {
+        name: kernel.name.clone(),
+        short_name: text::short_name(&kernel.name, NAME_WIDTH),
+        verdict: verdict::describe(kernel),
+        findings: kernel.findings.iter().map(|each| finding(kernel, each)).collect(),
+        caveats: caveats.map(|caveat| caveat.message.clone()).collect(),
+        facts: facts(kernel),
+        parts: parts.collect(),
+    }
 }
 
-fn finding(finding: &Finding) -> Value {
-    let suspicion = finding.suspicion.map(|suspicion| {
-        format!(
-            "{}. A trace cannot prove it; {} would.",
-            suspicion.cause,
-            suspicion.counters.join(", ")
-        )
+fn finding(kernel: &KernelExplanation, finding: &explain::Finding) -> Finding {
+    let sites = finding.sites.iter().map(|blame| Blamed {
+        row: blame.site.row.index(),
+        share: percent(kernel.share(blame.cycles)),
     });
-    json!({
-        "title": finding.title,
-        "evidence": finding.evidence,
-        "advice": finding.advice,
-        "suspicion": suspicion,
-        "gainShare": finding.max_gain_share,
-        "rows": finding.sites.iter().map(|blame| blame.site.row).collect::<Vec<_>>(),
-    })
+    Finding {
+        title: finding.title,
+        evidence: finding.evidence.clone(),
+        advice: finding.advice.clone(),
+        suspicion: words::suspicion(finding),
+        gain: gain(&finding.predicted_gain_share),
+        sites: sites.collect(),
+        edit: finding.edit.as_ref().map(edit),
+    }
+}
+
+fn edit(edit: &ProposedEdit) -> Edit {
+    Edit {
+        action: match edit.kind {
+            EditKind::MoveUp => "move up",
+            EditKind::LoadAhead => "load ahead",
+            EditKind::LoosenWait => "loosen",
+            EditKind::WaitLater => "wait later",
+            EditKind::TakeTurns => "take turns",
+            _ => "move",
+        },
+        rows: edit.sites.iter().map(|site| site.row.index()).collect(),
+        before: edit.before.as_ref().map(|site| site.row.index()),
+        must_hold: edit.must_hold,
+    }
 }
 
 fn facts(kernel: &KernelExplanation) -> Vec<(&'static str, String)> {
@@ -105,7 +143,7 @@ fn facts(kernel: &KernelExplanation) -> Vec<(&'static str, String)> {
     facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
-fn matrix_efficiency(kernel: &KernelExplanation, each: &Loop) -> Option<String> {
+pub(super) fn matrix_efficiency(kernel: &KernelExplanation, each: &Loop) -> Option<String> {
     kernel.matrix_timing?;
     each.pipes.filter(|_| each.matrix_instructions > 0).map(|pipes| percent(pipes.matrix))
 }
@@ -118,38 +156,4 @@ fn occupancy(occupancy: &Occupancy) -> Option<String> {
         format!(", limited by {}", limits.join(" and "))
     };
     Some(format!("up to {}{limits}", occupancy.achieved?.peak_waves_per_simd))
-}
-
-fn one_loop(
-    listing: &Listing,
-    (number, kernel): (usize, &KernelExplanation),
-    each: &Loop,
-) -> Value {
-    let row =
-        |address| listing.row_at(Pc::new(each.head.code_object, address)).unwrap_or(each.head.row);
-    let parents =
-        std::iter::successors(each.parent, |number| kernel.numbered_loop(*number)?.parent);
-    let summary = [
-        Some(percent(kernel.share(each.cycles))),
-        each.trips.map(|trips| format!("{} trips", mean(trips.mean).trim_end_matches(".0"))),
-        Some(format!("{} cycles each", whole(each.mean_iteration_cycles))),
-        matrix_efficiency(kernel, each).map(|share| format!("matrix unit {share} busy")),
-    ];
-    json!({
-        "kernel": number,
-        "name": format!("Loop {}", each.number),
-        "summary": summary.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-        "header": each.head.row,
-        "first": row(each.addresses[0]),
-        "last": row(each.addresses[1]),
-        "depth": parents.count(),
-    })
-}
-
-/// Only operations that can have ended it: older ones had finished before.
-fn wait(wait: &Wait) -> Value {
-    let least_cycles = (wait.cycles / LEAST_PART_OF_WAIT).max(1);
-    let sources = wait.operations.iter().filter(|each| each.charged_cycles >= least_cycles);
-    let sources = sources.map(|each| json!({"row": each.site.row, "cycles": each.charged_cycles}));
-    json!({"row": wait.site.row, "sources": sources.collect::<Value>()})
 }

@@ -36,7 +36,7 @@ pub(super) fn start(out: &mut dyn Write, parts: Parts) -> io::Result<()> {
 <link rel="icon" href="data:,">
 <style>{STYLE}</style>
 <body>
-<div id="app"><p class="empty">Reading the trace… <noscript>This page needs JavaScript.</noscript></p></div>
+<div id="app"><p class="empty">Reading the trace… If this stays, the file is cut off: copy it again. <noscript>This page needs JavaScript.</noscript></p></div>
 <script>{SCRIPT}</script>
 "#
     )
@@ -48,5 +48,6 @@ pub(super) fn embed(out: &mut dyn Write, (name, bytes): &Part) -> io::Result<()>
 }
 
 pub(super) fn end(out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "</body>\n</html>")
+    // By this the page knows that its file is whole.
+    writeln!(out, "<template id=\"end\"></template>\n</body>\n</html>")
 }

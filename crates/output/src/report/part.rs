@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde_json::Value;
+use serde::Serialize;
 
 /// A name, and compressed bytes.
 pub(super) type Part = (String, Vec<u8>);
@@ -15,8 +15,8 @@ fn compress(name: &str, bytes: &[u8]) -> Part {
     (name.to_owned(), packed.expect("a vector takes any bytes"))
 }
 
-pub(super) fn json(name: &str, value: &Value) -> Part {
-    compress(name, value.to_string().as_bytes())
+pub(super) fn json(name: &str, value: &impl Serialize) -> Part {
+    compress(name, &serde_json::to_vec(value).expect("the page's types have no maps"))
 }
 
 /// A stream of LEB128 numbers.

@@ -2,12 +2,13 @@
 
 import type { Direction } from "./data/executions";
 import { clamp } from "./data/sorted";
-import { showRow } from "./navigate";
+import { selectLine, showRow } from "./navigate";
 import type { Selection } from "./selection";
 
 export interface Cursor {
   readonly current: number | null;
-  readonly length: number;
+  /** In the order in which they are shown. */
+  readonly lines: number[];
   /** The lines that the search finds, in order. */
   readonly matches: number[];
   /** The lines that matter, the most first. */
@@ -15,38 +16,50 @@ export interface Cursor {
   select(line: number): void;
 }
 
+/** In the code, the source lines that only the search finds are numbered after the rows. */
 export function cursorOf(selection: Selection): Cursor {
-  const {
-    state,
-    diff,
-    trace,
-    costs: { latency },
-  } = selection;
+  const { state, diff, trace, matches, costs } = selection;
   if (diff && state.view === "diff") return diff;
+  const inSource = matches.lines.findIndex(
+    ({ file, line }) => file === state.file && line === state.line,
+  );
   return {
-    current: state.row,
-    length: trace.rowCount,
-    matches: [...selection.matches],
+    current: inSource < 0 ? state.row : trace.rowCount + inSource,
+    get lines() {
+      return selection.orderedRows();
+    },
+    matches: [...matches.rows, ...matches.lines.map((_, at) => trace.rowCount + at)],
     get ranked() {
+      const { latency } = costs;
       return [...latency.keys()]
         .filter((row) => latency[row] > 0)
         .sort((a, b) => latency[b] - latency[a]);
     },
-    select: (row) => showRow(selection, row),
+    select(at) {
+      if (at < trace.rowCount) return showRow(selection, at);
+      const { file, line } = matches.lines[at - trace.rowCount];
+      selectLine(selection, file, line);
+    },
   };
+}
+
+function stepAmong(cursor: Cursor, lines: number[], direction: Direction): void {
+  const next = lines.indexOf(cursor.current ?? -1) + direction;
+  if (lines.length) cursor.select(lines[clamp(next, 0, lines.length - 1)]);
 }
 
 export function stepLine(selection: Selection, direction: Direction): void {
   const cursor = cursorOf(selection);
-  const next = cursor.current === null ? (cursor.ranked.at(0) ?? 0) : cursor.current + direction;
-  if (cursor.length) cursor.select(clamp(next, 0, cursor.length - 1));
+  stepAmong(
+    cursor,
+    cursor.current === null && cursor.ranked.length ? cursor.ranked : cursor.lines,
+    direction,
+  );
 }
 
 export function stepRank(selection: Selection, direction: Direction): void {
   const cursor = cursorOf(selection);
-  const { ranked, current } = cursor;
-  if (ranked.length)
-    cursor.select(ranked[clamp(ranked.indexOf(current ?? -1) + direction, 0, ranked.length - 1)]);
+  stepAmong(cursor, cursor.ranked, direction);
 }
 
 export function stepMatch(selection: Selection, direction: Direction): void {

@@ -1,81 +1,81 @@
-// Opens the dispatch that the URL names, and keeps the URL in step with the selection.
+// Opens the dispatch that the URL names.
 
 import { FORMAT_VERSION, type Index } from "./data/format";
 import { jsonPart } from "./data/parts";
 import { Trace } from "./data/trace";
-import type { Diff } from "./diff/format";
+import { History } from "./history";
 import { Selection } from "./selection";
-import { formatState, parseState, type State } from "./state";
+import { parseState, type State } from "./state";
 import { div, fill } from "./ui/dom";
 import { header } from "./ui/header";
 import { pressKey } from "./ui/keys";
 import { followSystemTheme } from "./ui/theme";
 import { toast } from "./ui/toast";
+import { warnings } from "./ui/warnings";
 import { workspace } from "./workspace";
-
-/** Browsers limit how often a page may rewrite its URL. */
-const URL_DELAY_MS = 150;
-/** A page inside a notebook has none of its own. */
-const HAS_URL = /^(file|https?):$/.test(location.protocol);
 
 class App {
   private selection?: Selection;
-  private urlTimer = 0;
+  private readonly history = new History();
+  private readonly warnings: HTMLElement;
   private latestOpening = 0;
 
   constructor(
     private readonly root: Element,
     private readonly index: Index,
-    private readonly diff: Diff | null,
   ) {
+    this.warnings = warnings(index);
     followSystemTheme(() => this.selection?.store.announce("theme"));
     addEventListener("keydown", (event) => this.selection && pressKey(this.selection, event));
-    addEventListener("hashchange", ({ newURL }) => void this.open(new URL(newURL).hash));
-    addEventListener("open-state", (event) => {
-      const hash = (event as CustomEvent<string>).detail;
-      if (HAS_URL) location.hash = hash;
-      else void this.open(hash);
-    });
+    addEventListener("hashchange", ({ newURL }) => void this.follow(new URL(newURL).hash));
+    addEventListener("open-state", (event) => void this.open((event as CustomEvent<State>).detail));
   }
 
-  async open(hash: string): Promise<void> {
-    const { index } = this;
-    const state = parseState(hash || (index.hasDiff ? "view=diff" : ""));
-    if (state.view === "diff" && !index.hasDiff) state.view = "code";
-    if (!index.dispatches[state.dispatch ?? -1]) state.dispatch = index.first;
-    const dispatch = state.dispatch ?? index.first;
+  follow(hash: string): Promise<void> {
+    const { hasDiff, hasSeveralCaptures } = this.index;
+    const opening = hasDiff ? "view=diff" : hasSeveralCaptures ? "view=compare" : "";
+    this.history.leave();
+    return this.open(parseState(hash || opening));
+  }
+
+  private async open(wanted: State): Promise<void> {
+    const { index, selection: shown } = this;
+    const named = index.dispatches.findIndex(({ key }) => key === wanted.dispatch);
+    const number = named < 0 ? index.first : named;
+    const { key, label, kernel } = index.dispatches[number];
+    // Its rows and waves would be those of another dispatch.
+    const isLost = named < 0 && wanted.dispatch !== "";
+    if (isLost) toast(`This report has no dispatch ${wanted.dispatch}. It shows ${label}.`);
+    const state = { ...(isLost ? parseState("") : wanted), dispatch: key };
     const opening = ++this.latestOpening;
-    clearTimeout(this.urlTimer);
     this.root.ariaBusy = "true";
-    const trace =
-      this.selection?.state.dispatch === dispatch
-        ? this.selection.trace
-        : await Trace.load(dispatch);
-    if (opening !== this.latestOpening) return;
-    const selection = (this.selection = new Selection(trace, state));
-    document.title = `${index.dispatches[dispatch].kernel ?? "No kernel"} · Wavelens`;
-    const main = workspace(selection, index.issues, this.diff);
-    fill(this.root, header(index, selection), main);
-    this.root.ariaBusy = "false";
-    selection.store.watch(
-      null,
-      () => selection === this.selection && this.keepInUrl(selection.state),
-    );
+    try {
+      if (shown?.state.dispatch === key) return shown.restore(state);
+      const trace = await Trace.load(number);
+      if (opening !== this.latestOpening) return;
+      this.show(new Selection(index, trace, state));
+      document.title = `${kernel ?? "No kernel"} · Wavelens`;
+    } finally {
+      if (opening === this.latestOpening) {
+        this.root.ariaBusy = "false";
+        // After a failure, this takes the picker and the URL back to what is still shown.
+        this.selection?.store.announce("dispatch");
+      }
+    }
   }
 
-  private keepInUrl(state: State): void {
-    clearTimeout(this.urlTimer);
-    if (!HAS_URL) return;
-    this.urlTimer = setTimeout(
-      () => history.replaceState(null, "", formatState(state)),
-      URL_DELAY_MS,
-    );
+  private show(selection: Selection): void {
+    this.selection = selection;
+    fill(this.root, header(selection), this.warnings, workspace(selection));
+    selection.store.watch(null, () => {
+      if (selection === this.selection) this.history.keep(selection.state);
+    });
   }
 }
 
 async function start(root: Element): Promise<void> {
-  addEventListener("unhandledrejection", ({ reason }) => {
-    const message = reason instanceof Error ? reason.message : String(reason);
+  addEventListener("unhandledrejection", (event) => {
+    const message = event.reason instanceof Error ? event.reason.message : String(event.reason);
     root.ariaBusy = "false";
     if (root.querySelector("main")) toast(message);
     else fill(root, div("empty", message));
@@ -86,9 +86,7 @@ async function start(root: Element): Promise<void> {
       `This page reads format ${FORMAT_VERSION}, but its data has format ${index.formatVersion}.`,
     );
   }
-  await new App(root, index, index.hasDiff ? await jsonPart<Diff>("diff") : null).open(
-    location.hash,
-  );
+  await new App(root, index).follow(location.hash);
 }
 
 void start(document.getElementById("app") ?? document.body);

@@ -1,9 +1,10 @@
 // The moves that clicks, keys and links share.
 
-import { type Direction, endTime, executions, nextExecution, waitedFor } from "./data/executions";
+import { type Direction, endTime, executions, nextIteration, waitedFor } from "./data/executions";
+import type { Instructions } from "./data/instructions";
 import { clamp } from "./data/sorted";
 import type { Span } from "./data/trace";
-import type { Instructions, Wave } from "./data/waves";
+import type { Wave } from "./data/waves";
 import type { Selection } from "./selection";
 import type { State } from "./state";
 import { toast } from "./ui/toast";
@@ -43,7 +44,10 @@ export function fitSelection(selection: Selection): void {
   const { executed, iteration, wave } = selection;
   if (!executed) return showSpan(selection, wave ? [wave.begin, wave.end] : selection.trace.span);
   const { detail, index } = executed;
-  const first = Math.min(iteration?.first ?? Math.max(index - 20, 0), ...waitedFor(detail, index));
+  const first = Math.min(
+    iteration?.first ?? Math.max(index - 20, 0),
+    ...waitedFor(detail, index).map((it) => it.index),
+  );
   const end = iteration?.end ?? Math.min(index + 20, detail.row.length);
   const [from, to] = [detail.time[first], endTime(detail, end - 1)];
   showSpan(selection, [from - (to - from) * 0.15, to + (to - from) * 0.15]);
@@ -59,19 +63,30 @@ export function selectRow(selection: Selection, row: number): void {
   store.set({ row, instruction, ...(marked.has(row) ? {} : { line: null }) });
 }
 
+/** Brings back a pane that is hidden. */
+function withPane({ state: { panes } }: Selection, pane: "code" | "source"): Partial<State> {
+  return { panes: panes === pane ? pane : "both" };
+}
+
 export function showRow(selection: Selection, row: number): void {
-  selection.store.set({ view: "code" });
+  selection.store.set({ view: "code", ...withPane(selection, "code") });
   selectRow(selection, row);
 }
 
-/** Selects a source line and its costliest row; on each further call, its next row. */
-export function selectLine(selection: Selection, file: number, line: number): void {
+/** Selects a source line and `own` or its costliest row; on each further call, its next row. */
+export function selectLine(selection: Selection, file: number, line: number, own?: number): void {
   const { state, costs, trace } = selection;
   const rows = trace.lineRows[file].get(line) ?? [];
   const byCost = rows.toSorted((a, b) => costs.latency[b] - costs.latency[a]);
   const isAgain = state.file === file && state.line === line;
-  const row = byCost[isAgain ? (byCost.indexOf(state.row ?? -1) + 1) % rows.length : 0];
-  selection.store.set({ view: "code", file, line, ...(rows.length ? {} : { row: null }) });
+  const row = own ?? byCost[isAgain ? (byCost.indexOf(state.row ?? -1) + 1) % rows.length : 0];
+  selection.store.set({
+    view: "code",
+    ...withPane(selection, "source"),
+    file,
+    line,
+    ...(rows.length ? {} : { row: null }),
+  });
   if (rows.length) selectRow(selection, row);
 }
 
@@ -99,7 +114,7 @@ export async function selectExecution(selection: Selection, row: number): Promis
     const detail = await trace.loader.load(wave);
     const found = detail ? executions(detail, row) : [];
     if (!detail || !found.length) continue;
-    found.sort((a, b) => detail.duration[a] - detail.duration[b]);
+    found.sort((a, b) => detail.costs.latency[a] - detail.costs.latency[b]);
     selectInstruction(selection, wave, detail, found[found.length >> 1]);
     return true;
   }
@@ -114,8 +129,16 @@ export async function showInTimeline(selection: Selection): Promise<void> {
 }
 
 export async function showFinding(selection: Selection, finding: number): Promise<void> {
-  const [row] = selection.findings[finding].rows as (number | undefined)[];
-  selection.store.set({ view: "code", finding, line: null, instruction: null, row: row ?? null });
+  const { sites, edit } = selection.findings[finding];
+  const row = sites.at(0)?.row ?? edit?.rows.at(0);
+  selection.store.set({
+    view: "code",
+    ...withPane(selection, "code"),
+    finding,
+    line: null,
+    instruction: null,
+    row: row ?? null,
+  });
   // A finding about no instruction is about occupancy, which the whole dispatch shows.
   if (row === undefined) showSpan(selection, selection.trace.span);
   else if (await selectExecution(selection, row)) fitSelection(selection);
@@ -146,13 +169,10 @@ export async function stepIteration(selection: Selection, direction: Direction):
     return;
   }
   const { wave, detail, index } = executed;
-  const start = nextExecution(detail, iteration.loop.header, iteration.first, direction);
-  if (start < 0) return toast(`This is the wave's ${direction > 0 ? "last" : "first"} iteration.`);
-  const [same, after] = [
-    nextExecution(detail, detail.row[index], start - 1, 1),
-    nextExecution(detail, iteration.loop.header, start, 1),
-  ];
-  const next = same >= 0 && (after < 0 || same < after) ? same : start;
+  const other = nextIteration(detail, iteration, direction);
+  if (!other) return toast(`This is the wave's ${direction > 0 ? "last" : "first"} iteration.`);
+  const same = detail.row.subarray(other.first, other.end).indexOf(detail.row[index]);
+  const next = other.first + Math.max(0, same);
   pan(selection, detail.time[next] - detail.time[index]);
   selectInstruction(selection, wave, detail, next);
 }

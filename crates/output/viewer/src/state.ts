@@ -1,15 +1,16 @@
 // Everything that the user has selected. The URL keeps it.
 
 export const CHOICES = {
-  view: ["code", "flame", "diff"],
+  view: ["code", "flame", "loop", "diff", "compare"],
   scope: ["total", "mean", "wave", "iteration"],
   lanes: ["wave", "pipe"],
+  panes: ["both", "code", "source"],
+  order: ["address", "latency", "exposed", "stall", "idle", "hits"],
 } as const;
 
 type Choices = { -readonly [K in keyof typeof CHOICES]: (typeof CHOICES)[K][number] };
 
 const NUMBERS = [
-  "dispatch",
   "finding",
   "row",
   "file",
@@ -18,11 +19,20 @@ const NUMBERS = [
   "instruction",
   "from",
   "to",
+  "measureFrom",
+  "measureTo",
   "pair",
+  "before",
+  "after",
 ] as const;
 
-/** `instruction` counts within `wave`; `from` and `to` are the visible cycles. */
-export type State = Choices & Record<(typeof NUMBERS)[number], number | null> & { search: string };
+const TEXTS = ["dispatch", "search", "zoom"] as const;
+
+/** `instruction` counts within `wave`; `from` and `to` are the visible cycles; `before` and `after`
+ * are rows of the ranking; `zoom` has a line for each box above the flame graph's top one. */
+export type State = Choices &
+  Record<(typeof NUMBERS)[number], number | null> &
+  Record<(typeof TEXTS)[number], string>;
 
 export function parseState(hash: string): State {
   const given = new URLSearchParams(hash.replace(/^#/, ""));
@@ -36,7 +46,7 @@ export function parseState(hash: string): State {
       key,
       all.find((one) => one === given.get(key)) ?? all[0],
     ]),
-    ["search", given.get("search") ?? ""],
+    ...TEXTS.map((key) => [key, given.get(key) ?? ""]),
   ]) as State;
 }
 
@@ -81,9 +91,7 @@ export class Store {
   }
 }
 
-/** Leaves for another dispatch. It is an event, since a page inside a notebook has no URL to set. */
+/** Leaves for another dispatch, which only the page as a whole can load. */
 export function openState(change: Partial<State>): void {
-  dispatchEvent(
-    new CustomEvent("open-state", { detail: formatState({ ...parseState(""), ...change }) }),
-  );
+  dispatchEvent(new CustomEvent("open-state", { detail: { ...parseState(""), ...change } }));
 }

@@ -2,39 +2,53 @@
 
 import { disassembly } from "./code/disassembly";
 import { SourcePane } from "./code/source";
-import type { Issue } from "./data/format";
-import type { Diff } from "./diff/format";
-import { DiffView } from "./diff/view";
+import { diffPane } from "./diff/pane";
+import { rankingPane } from "./diff/ranking";
 import { flameGraph } from "./flame";
+import { loopPicture } from "./loop-picture";
 import type { Selection } from "./selection";
 import { timeline } from "./timeline/timeline";
-import { div, element } from "./ui/dom";
-import { sideBar } from "./ui/findings";
+import { div, element, keepingFocus } from "./ui/dom";
+import { sideBar } from "./ui/side-bar";
 import { splitter } from "./ui/splitter";
 
-export function workspace(selection: Selection, issues: Issue[], diff: Diff | null): HTMLElement {
+function codePanes(selection: Selection): HTMLElement {
   const { trace, store } = selection;
-  const code = div("code", disassembly(selection));
-  if (trace.lineRows.some((lines) => lines.size > 0)) {
-    code.append(splitter("x", "--disassembly-width"), new SourcePane(selection).element);
-  }
-  const flame = flameGraph(selection);
-  const panes = div("trace", div(trace.rowCount ? "views" : "views without-code", code, flame));
-  if (trace.data.engines.length) panes.append(splitter("y", "--views-height"), timeline(selection));
-  const dispatch = div(
-    "workspace",
-    sideBar(selection, issues),
-    splitter("x", "--side-width"),
-    panes,
+  const listing = disassembly(selection);
+  const code = div("code", listing);
+  if (!trace.hasSource) return code;
+  const between = splitter("x", "--disassembly-width", "Width of the disassembly");
+  const source = new SourcePane(selection).element;
+  code.append(between, source);
+  store.watch(["panes"], () =>
+    keepingFocus(code, () => {
+      const { panes } = store.state;
+      [listing.hidden, source.hidden] = [panes === "source", panes === "code"];
+      between.hidden = panes !== "both";
+      code.classList.toggle("split", panes === "both");
+    }),
   );
-  const diffView = diff ? new DiffView(diff, store) : undefined;
-  selection.diff = diffView;
-  store.watch(["view"], () => {
-    const { view } = store.state;
-    code.hidden = view !== "code";
-    flame.hidden = view !== "flame";
-    dispatch.hidden = view === "diff";
-    if (diffView) diffView.element.hidden = view !== "diff";
-  });
-  return element("main", {}, dispatch, diffView?.element);
+  return code;
+}
+
+export function workspace(selection: Selection): HTMLElement {
+  const { trace, store } = selection;
+  const [code, flame, loop] = [codePanes(selection), flameGraph(selection), loopPicture(selection)];
+  const panes = div("trace", div(trace.rowCount ? "views" : "views without-code", code, flame));
+  if (trace.data.engines.length)
+    panes.append(splitter("y", "--views-height", "Height of the code"), timeline(selection));
+  const between = splitter("x", "--side-width", "Width of the side bar");
+  const dispatch = div("workspace", sideBar(selection), between, panes, loop);
+  const [diff, compare] = [diffPane(selection), rankingPane(selection)];
+  const main = element("main", {}, dispatch, diff, compare);
+  store.watch(["view"], () =>
+    keepingFocus(main, () => {
+      const { view } = store.state;
+      for (const [name, pane] of Object.entries({ code, flame, loop, diff, compare }))
+        pane.hidden = name !== view;
+      panes.hidden = view === "loop";
+      dispatch.hidden = view === "diff" || view === "compare";
+    }),
+  );
+  return main;
 }

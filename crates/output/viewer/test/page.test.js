@@ -6,13 +6,16 @@ import { after, test } from "node:test";
 import {
   CORPUS,
   EXAMPLES,
+  IS_FIREFOX,
   launch,
   NEEDS_CORPUS,
   pixelsOf,
+  press,
   report,
   serve,
   settled,
   shown,
+  urlState,
   wavelens,
   withPage,
 } from "./support.js";
@@ -21,37 +24,27 @@ const browser = await launch();
 after(() => browser.close());
 const NAIVE = join(EXAMPLES, "gemm-naive");
 const example = report(NAIVE, "--source-root", EXAMPLES);
+const ABOUT_A_WAIT = '.finding:has(.evidence-link:has-text("vmcnt")) .title';
 const onExample = (name, use, options) =>
   test(name, () => withPage(browser, example, use, options));
-
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await settled(page);
-  }
-}
-
-async function urlState(page, key) {
-  await page.waitForURL(new RegExp(`[#&]${key}=`));
-  return Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
-}
 
 onExample(
   "a finding leads to its wait, the load behind it, its source and its time",
   async (page) => {
-    await page.locator(".finding .title").first().click();
+    await page.locator(ABOUT_A_WAIT).first().click();
     await shown(page, ".instruction.selected", "s_waitcnt vmcnt");
     await shown(page, ".status", "Waits for global_load");
     await shown(page, ".source-line.selected", "__ATOMIC_ACQUIRE");
-    assert.ok(await page.locator(".arrow.selected").count());
+    assert.ok(await page.locator(".arrow.selected.wait").count());
     assert.ok(await pixelsOf(page, "memory-wait"));
-    await page.locator(".details .link", { hasText: "global_load" }).first().click();
+    await page.locator(".details div:has(> .wait) .link").first().click();
     await shown(page, ".instruction.selected", "global_load");
     await shown(page, ".details", "Awaited at");
   },
 );
 
 onExample("a source line selects its instructions, and an instruction its line", async (page) => {
+  await page.evaluate(() => (location.hash = "file=0&line=81"));
   await page.locator(".source-line", { hasText: "multiply(sums)" }).last().click();
   await shown(page, ".instruction.selected");
   await shown(page, ".details", "gemm.cpp:83");
@@ -62,7 +55,7 @@ onExample("a source line selects its instructions, and an instruction its line",
 
 onExample("costs are a total, a mean, one wave or one iteration", async (page) => {
   await page.getByLabel("Search").fill("v_mfma");
-  await press(page, "Escape");
+  await press(page, "Escape", "e");
   // 16 waves run 16 iterations each.
   for (const [scope, hits] of [
     ["all waves", "256"],
@@ -78,7 +71,7 @@ onExample("costs are a total, a mean, one wave or one iteration", async (page) =
 
 onExample("the keys step through iterations, instructions and waves", async (page) => {
   await shown(page, ".loop-link", "16 trips");
-  await press(page, "f", "c", "c", "c");
+  await press(page, "h", "z", "c", "c", "c");
   const iteration = async () =>
     Number((await shown(page, ".scope")).match(/iteration (\d+) of 16/)[1]);
   const [first, instruction] = [
@@ -101,11 +94,11 @@ onExample("the keys step through iterations, instructions and waves", async (pag
 
 onExample("the wheel zooms down to single instructions, which a click selects", async (page) => {
   const { x, y } = await page.locator(".overlay").boundingBox();
-  await page.mouse.move(x + 500, y + 175);
+  await page.mouse.move(x + 500, y + 145);
   await page.mouse.wheel(0, -5000);
   const { from, to } = await urlState(page, "to");
   assert.ok(to - from <= 17);
-  await page.mouse.click(x + 500, y + 175);
+  await page.mouse.click(x + 500, y + 145);
   const text = await shown(page, ".instruction.selected .text");
   await shown(page, ".status", text);
 });
@@ -120,7 +113,7 @@ onExample("lanes by pipe show work and no waiting", async (page) => {
 onExample("a click on a heading folds its lanes", async (page) => {
   const overlay = page.locator(".overlay");
   for (const isFolded of [true, false]) {
-    await overlay.click({ position: { x: 40, y: 140 } });
+    await overlay.click({ position: { x: 40, y: 122 } });
     await settled(page);
     assert.equal((await pixelsOf(page, "memory-wait")) === 0, isFolded);
   }
@@ -142,7 +135,7 @@ onExample("the URL brings the selection back", async (page) => {
 test("a URL that names nothing there still opens", () =>
   withPage(
     browser,
-    `${example}#dispatch=9&view=diff&row=99999&wave=77&instruction=-1&file=5&line=3&finding=40&from=9&to=x`,
+    `${example}#dispatch=1&view=diff&row=99999&wave=77&instruction=-1&file=5&line=3&finding=40&from=9&to=x`,
     (page) => shown(page, ".scope", "all waves"),
   ));
 
@@ -168,6 +161,8 @@ onExample("the flame graph nests inlined calls, and leads back to the code", asy
 onExample(
   "the theme follows the system until it is switched",
   async (page) => {
+    // Firefox cannot be told the system's theme.
+    if (IS_FIREFOX) await press(page, "t");
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.notEqual(await background(), "rgb(255, 255, 255)");
     await press(page, "t");
@@ -233,7 +228,7 @@ test("the page works in a frame without a URL, as in a notebook", () =>
       html,
     );
     const frame = page.frameLocator("iframe");
-    await frame.locator(".finding .title").first().click();
+    await frame.locator(ABOUT_A_WAIT).first().click();
     await shown(frame, ".status", "s_waitcnt");
   }));
 

@@ -46,6 +46,13 @@ test("only the page and its parts are served, and only at the secret path", asyn
   assert.equal(await status(pathname, { method: "POST" }), 405);
 });
 
+test("an address without its last slash leads on, and an old one says what to do", async () => {
+  const moved = await fetch(server.url.slice(0, -1));
+  assert.deepEqual([moved.status, moved.url], [200, server.url]);
+  const old = await fetch(`http://${hostname}:${port}/${"0".repeat(32)}/`);
+  assert.match(await old.text(), /its address is new at each start/);
+});
+
 test("the Host header must name loopback, on any port", async () => {
   const as = (host) => status(pathname, { headers: { host } });
   for (const host of ["localhost:9000", "127.0.0.1", "[::1]:80"])

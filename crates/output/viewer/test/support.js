@@ -1,4 +1,4 @@
-// Runs the command, and opens what it makes in Chromium.
+// Runs the command, and opens what it makes in a browser.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const CHECKOUT = resolve(fileURLToPath(new URL(".", import.meta.url)), "../../../..");
 export const EXAMPLES = join(CHECKOUT, "examples");
@@ -29,7 +29,9 @@ export function wavelens(...words) {
   return run;
 }
 
-const PATIENCE_MS = 60_000;
+export const json = (...words) => JSON.parse(wavelens(...words, "--format", "json").stdout);
+
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 let reports = 0;
 
 /** The URL of a new report. */
@@ -47,10 +49,24 @@ export async function serve(...words) {
   throw new Error("wavelens view printed no address");
 }
 
+function program(variable, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  assert.ok(found, `${names[0]} is not on the PATH, and ${variable} is not set`);
+  return found;
+}
+
+export const IS_FIREFOX = process.env.WAVELENS_BROWSER === "firefox";
+
+/** The system's own Chromium, or with WAVELENS_BROWSER=firefox its Firefox, over WebDriver BiDi. */
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "chromium is not on the PATH, and CHROMIUM is not set");
+  if (IS_FIREFOX) {
+    // playwright-core is held back, since later ones need commands that Firefox ESR lacks.
+    const executablePath = program("FIREFOX", "firefox-esr", "firefox");
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = program("CHROMIUM", "chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -66,20 +82,26 @@ export async function settled(page) {
 /** Pages between uses: starting one takes longer than most tests. */
 const spare = [];
 
-/** Runs `use` on a page, which must raise no error and ask for nothing outside its own address. */
-export async function withPage(browser, url, use, { width = 1500, colorScheme = "light" } = {}) {
+/** Runs `use` on a page, which must ask for nothing outside its own address, and raise no error
+ * unless it `fails` on purpose. */
+export async function withPage(
+  browser,
+  url,
+  use,
+  { width = 1280, colorScheme = "light", fails = false } = {},
+) {
   const page = spare.pop() ?? (await browser.newPage());
   const [troubles, own] = [[], url.split("#")[0]];
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => troubles.push(error));
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
   page.on("request", (request) => request.url().startsWith(own) || troubles.push(request.url()));
-  await page.setViewportSize({ width, height: 900 });
+  await page.setViewportSize({ width, height: 720 });
   await page.emulateMedia({ colorScheme });
   await page.goto(url);
   await settled(page);
   await use(page);
-  assert.deepEqual(troubles, []);
+  if (!fails) assert.deepEqual(troubles, []);
   await page.removeAllListeners();
   await page.goto("about:blank");
   spare.push(page);
@@ -88,6 +110,35 @@ export async function withPage(browser, url, use, { width = 1500, colorScheme = 
 /** Waits for the first visible element at `selector` whose text holds `text`, and returns all of it. */
 export function shown(page, selector, text = "") {
   return page.locator(`${selector}:visible`, { hasText: text }).first().textContent();
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await settled(page);
+  }
+}
+
+export async function urlState(page, key) {
+  await page.waitForFunction((name) => new RegExp(`[#&]${name}=`).test(location.hash), key);
+  return Object.fromEntries(new URLSearchParams(await page.evaluate(() => location.hash.slice(1))));
+}
+
+/** The tooltips down one column of the timeline, at a share of its width. */
+export function tooltips(page, share) {
+  return page.locator(".overlay").evaluate((overlay, across) => {
+    const { left, top, width, height } = overlay.getBoundingClientRect();
+    const seen = new Set();
+    for (let y = 0; y < height; y += 3) {
+      overlay.dispatchEvent(
+        new PointerEvent("pointermove", { clientX: left + width * across, clientY: top + y }),
+      );
+      seen.add(
+        [...document.querySelectorAll(".tooltip div")].map((line) => line.textContent).join(": "),
+      );
+    }
+    return [...seen];
+  }, share);
 }
 
 /** How many of the timeline's pixels have the colour of a kind. */

@@ -40,7 +40,8 @@ test("a kernel name and a source line with </script> show as they are", async (t
     await withPage(browser, url, async (page) => {
       await page.getByRole("button", { name: "Code" }).click();
       assert.equal(await shown(page, ".kernel-name"), MARKUP);
-      await shown(page, ".source-line");
+      await page.getByRole("button", { name: "Wide" }).click();
+      await shown(page, ".source-line", MARKUP);
       assert.deepEqual(await page.locator(".source-line .text").allTextContents(), [
         "// größe",
         MARKUP,

@@ -12,29 +12,13 @@ import {
   report,
   SCRATCH,
   shown,
+  tooltips,
   wavelens,
   withPage,
 } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-/** The tooltips down one column of the timeline, at a share of its width. */
-function tooltips(page, share) {
-  return page.locator(".overlay").evaluate((overlay, across) => {
-    const { left, top, width, height } = overlay.getBoundingClientRect();
-    const seen = new Set();
-    for (let y = 0; y < height; y += 3) {
-      overlay.dispatchEvent(
-        new PointerEvent("pointermove", { clientX: left + width * across, clientY: top + y }),
-      );
-      seen.add(
-        [...document.querySelectorAll(".tooltip div")].map((line) => line.textContent).join(": "),
-      );
-    }
-    return [...seen];
-  }, share);
-}
 
 function editJson(file, edit) {
   const content = JSON.parse(readFileSync(file, "utf8"));

@@ -7,6 +7,7 @@
 from ._builds import Diff, Ranking, compare, diff
 from ._capture import Capture, CaptureWarning, Dispatch, Issue, open
 from ._native import VERSION as __version__
+from ._predict import predict
 from ._report import Report
 from ._table import Table
 
@@ -23,4 +24,5 @@ __all__ = [
     "compare",
     "diff",
     "open",
+    "predict",
 ]

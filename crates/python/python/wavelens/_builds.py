@@ -32,8 +32,10 @@ class Figures(TypedDict):
     elapsed_cycles: int | None
     elapsed_microseconds: float | None
     clock_hz: float | None
+    bound: str | None
     cycles_per_iteration: float | None
     matrix_efficiency: float | None
+    memory_bytes_per_second: float | None
     vgprs: int | None
     lds_bytes: int | None
     waves_per_simd: int | None

@@ -6,6 +6,12 @@ VERSION: str
 FORMAT_VERSION: int
 
 def run(arguments: Sequence[str]) -> int: ...
+def holds_code(path: Path) -> bool: ...
+def predict_json(
+    input: Path | tuple[Capture, int | None],
+    like: tuple[Capture, int | None] | None,
+    options: Sequence[str],
+) -> bytes: ...
 def compare_json(
     paths: Sequence[Path],
     open: Sequence[tuple[Capture, int | None]],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from . import _native
@@ -44,9 +45,16 @@ class Questions:
         instruction: Address | None = None,
         wait: Address | None = None,
         wave: int | None = None,
+        what_if: str | Iterable[str] = (),
+        in_order: bool = False,
         all_waves: bool = False,
+        brief: bool = False,
     ) -> Json:
-        """As `wavelens explain --format json`, with at most one of its drill-downs."""
-        given = options(kernel=kernel, loop=loop, instruction=instruction, wait=wait, wave=wave)
-        given += options(all_waves=all_waves)
+        """As `wavelens explain --format json`, with at most one of its drill-downs.
+
+        `what_if` has edits to try together, such as "drop 0x18a0".
+        """
+        edits = [what_if] if isinstance(what_if, str) else list(what_if)
+        given = options(kernel=kernel, loop=loop, wait=wait, wave=wave, instruction=instruction)
+        given += options(what_if=edits, in_order=in_order, all_waves=all_waves, brief=brief)
         return self._own_part(json.loads(self._native.explain_json(self._index, given)))

@@ -2,11 +2,15 @@
 //! afar, and the curves that share the axis.
 
 mod curves;
+mod mean_iteration;
+mod values;
 
 use serde::Serialize;
 use wavelens_decode::{Category, Instruction};
 
 pub use curves::{CurveRecorder, Curves, Steps};
+pub use mean_iteration::{IterationRecorder, Lane, MeanIteration, MeanTurn};
+pub use values::{Handover, handovers};
 
 use super::account::{Account, Accounts};
 use super::code::Role;
@@ -67,8 +71,8 @@ impl Kind {
         })
     }
 
-    /// An instruction that takes no pipe does nothing but stall, which is its own kind.
-    fn while_stalled(self) -> Kind {
+    /// The kind of its stall. An instruction that takes no pipe does nothing else, so keeps its own.
+    pub fn while_stalled(self) -> Kind {
         match self {
             Kind::Matrix => Kind::MatrixStall,
             kind if (kind as usize) < PIPES => Kind::Stall,
@@ -112,6 +116,14 @@ pub struct Block {
     pub by_pipe: [u64; PIPES],
 }
 
+impl std::ops::AddAssign for Block {
+    fn add_assign(&mut self, other: Block) {
+        self.cycles += other.cycles;
+        let sums = self.by_kind.iter_mut().chain(&mut self.by_pipe);
+        sums.zip(other.by_kind.into_iter().chain(other.by_pipe)).for_each(|(sum, one)| *sum += one);
+    }
+}
+
 /// Reads the waves of one dispatch for drawing.
 #[derive(Debug)]
 pub struct Timeline<'a> {
@@ -143,9 +155,20 @@ impl<'a> Timeline<'a> {
         self.kinds[row.index()]
     }
 
+    /// For how long an executed instruction keeps its pipe busy, from its issue.
+    pub fn pipe_cycles(&self, instruction: &Instruction, row: Option<RowId>) -> u64 {
+        let traced = i64::from(instruction.duration) - i64::from(instruction.stall());
+        traced.max(row.map_or(0, |row| self.hold_cycles(row)).into()).unsigned_abs()
+    }
+
     /// For how long a row holds the matrix unit, where the trace does not tell; else 0.
     pub fn hold_cycles(&self, row: RowId) -> u16 {
         self.accounts.program.ops[row.index()].matrix_cycles
+    }
+
+    /// The code, with each instruction's registers.
+    pub fn code(&self) -> &wavelens_machine::Code {
+        &self.accounts.program.code.machine
     }
 
     /// The kind of an executed instruction, whether or not it was matched to a row.
@@ -174,9 +197,7 @@ impl<'a> Timeline<'a> {
                 block.by_kind[kind as usize] += busy;
                 block.cycles += idle + stall + busy;
                 if let Some(pipe) = block.by_pipe.get_mut(kind as usize) {
-                    let traced = i64::from(instruction.duration) - i64::from(instruction.stall());
-                    let held = row.map_or(0, |row| self.hold_cycles(row));
-                    *pipe += traced.max(held.into()).unsigned_abs();
+                    *pipe += self.pipe_cycles(instruction, row);
                 }
             }
         }

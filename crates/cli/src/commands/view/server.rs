@@ -74,10 +74,15 @@ fn answer(mut stream: TcpStream, secret_path: &str, ask: &Sender<Question>) -> i
     });
     let (status, (media_type, body)) = match content {
         Ok(content) => ("200 OK", content),
-        Err(status) => (status, ("text/plain", format!("{status}\n").into_bytes())),
+        Err(status) => {
+            let help = if status == UNKNOWN_SITE { WHAT_TO_OPEN } else { "" };
+            (status, ("text/plain", format!("{status}\n{help}").into_bytes()))
+        }
     };
+    let location =
+        if status == MOVED { format!("Location: {secret_path}\r\n") } else { String::new() };
     let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
+        "HTTP/1.1 {status}\r\n{location}Content-Type: {media_type}\r\nContent-Length: {}\r\n\
          Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n\
          Cross-Origin-Resource-Policy: same-origin\r\nConnection: close\r\n\r\n",
         body.len()
@@ -92,6 +97,10 @@ fn read_head(stream: &TcpStream) -> io::Result<Vec<u8>> {
 }
 
 const NOT_FOUND: &str = "404 Not Found";
+const UNKNOWN_SITE: &str = "404 Unknown Address";
+const WHAT_TO_OPEN: &str = "wavelens view is running here, but its address is new at each start. \
+                            Open the whole address that it printed last.\n";
+const MOVED: &str = "307 Temporary Redirect";
 
 /// The path below the secret one, or the status that refuses the request.
 fn wanted_path(head: &[u8], secret_path: &str) -> Result<String, &'static str> {
@@ -108,10 +117,14 @@ fn wanted_path(head: &[u8], secret_path: &str) -> Result<String, &'static str> {
         return Err("405 Method Not Allowed");
     }
     let path = request.path.and_then(|target| target.split('?').next()).unwrap_or_default();
-    let (start, rest) = path.split_at_checked(secret_path.len()).ok_or(NOT_FOUND)?;
-    bool::from(start.as_bytes().ct_eq(secret_path.as_bytes()))
-        .then(|| rest.to_owned())
-        .ok_or(NOT_FOUND)
+    // Without its last slash, the page would look for its parts in the wrong place.
+    let secret = secret_path.trim_end_matches('/');
+    let (start, rest) = path.split_at_checked(secret.len()).ok_or(UNKNOWN_SITE)?;
+    match rest.strip_prefix('/') {
+        _ if !bool::from(start.as_bytes().ct_eq(secret.as_bytes())) => Err(UNKNOWN_SITE),
+        Some(below) => Ok(below.to_owned()),
+        None => Err(if rest.is_empty() { MOVED } else { UNKNOWN_SITE }),
+    }
 }
 
 /// Another name means that some site's name was made to resolve here. A tunnel may change the port.

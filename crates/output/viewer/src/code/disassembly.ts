@@ -1,52 +1,17 @@
 // The instructions with their costs.
 
-import { kindColour, PIPES, stallKind } from "../data/kinds";
-import { largest } from "../data/sorted";
+import { kindColour } from "../data/kinds";
 import { selectRow, setScope, showInTimeline } from "../navigate";
 import type { Selection } from "../selection";
 import { choice } from "../ui/choice";
-import { type Child, div, element, span, swatch } from "../ui/dom";
-import { count, counted, percent } from "../ui/numbers";
+import { button, div, element, span, swatch } from "../ui/dom";
+import { counted } from "../ui/numbers";
 import { VirtualList } from "../ui/virtual-list";
+import { columnNames, costCells, setColumnWidths } from "./columns";
 import { gutter } from "./gutter";
-import { heatCell } from "./heat";
 import { type Line, Lines } from "./lines";
 import { minimap } from "./minimap";
 import { rowDetails } from "./row-details";
-
-function costCells({ costs, trace, state }: Selection, row: number): Child[] {
-  if (!costs.hits[row]) return [];
-  const [latency, stall, idle, kind] = [
-    costs.latency[row],
-    costs.stall[row],
-    costs.idle[row],
-    trace.data.rows.kind[row],
-  ];
-  const stalled = kind < PIPES ? Math.min(stall, latency) : 0;
-  const optional = (cycles: number): string =>
-    trace.data.hasStallAndIdle && cycles ? count(cycles) : "";
-  return [
-    span("number hits", count(costs.hits[row])),
-    heatCell(
-      latency,
-      [
-        [latency - stalled, kindColour(kind)],
-        [stalled, kindColour(stallKind(kind))],
-        [idle, kindColour(null)],
-      ],
-      costs.peak,
-    ),
-    span(
-      "number share",
-      state.scope !== "mean" &&
-        latency >= costs.totalLatency / 1000 &&
-        percent(latency, costs.totalLatency),
-    ),
-    span("number stall", optional(stall)),
-    span("number idle", optional(idle)),
-    span("number exposed", optional(costs.exposed?.[row] ?? 0)),
-  ];
-}
 
 function line(selection: Selection, { row, heading }: Line): HTMLElement {
   if (heading)
@@ -57,6 +22,8 @@ function line(selection: Selection, { row, heading }: Line): HTMLElement {
     );
   const { trace, state, costs, marked, matches } = selection;
   const [text, mnemonic] = [trace.text(row), trace.mnemonic(row)];
+  const edit = selection.finding?.edit;
+  const tag = edit?.rows.includes(row) ? edit.action : edit?.before === row && "↑ to here";
   const made = div(
     "line instruction",
     span("address", trace.data.rows.address[row]),
@@ -66,12 +33,14 @@ function line(selection: Selection, { row, heading }: Line): HTMLElement {
       swatch(kindColour(trace.data.rows.kind[row])),
       mnemonic,
       span("operands", text.slice(mnemonic.length)),
+      tag && span("edit-tag", tag),
     ),
     ...costCells(selection, row),
   );
   made.classList.toggle("selected", row === state.row);
   made.classList.toggle("marked", marked.has(row));
-  made.classList.toggle("match", matches.has(row));
+  made.classList.toggle("match", matches.rows.has(row));
+  made.classList.toggle("edit-target", edit?.before === row);
   made.classList.toggle("unused", !costs.hits[row]);
   return made;
 }
@@ -94,30 +63,23 @@ function toolbar(selection: Selection): HTMLElement {
     ],
     (scope) => setScope(selection, scope),
   );
-  return div("toolbar", scopes, summary);
-}
-
-function columnNames(): HTMLElement {
-  const name = (className: string, label: string, title: string): HTMLElement =>
-    element("span", { className, title }, label);
-  return div(
-    "line instruction column-names",
-    span("address", "Address"),
-    span("text", "Instruction"),
-    name("number hits", "Hits", "Executions"),
-    span(
-      "heat",
-      name("number", "Latency", "Cycles from the first attempt to the end, the stall included"),
-    ),
-    span("number share", "Share"),
-    name("number stall", "Stall", "Cycles from the first attempt to the issue"),
-    name("number idle", "Idle", "Cycles between the previous instruction and the first attempt"),
-    name(
-      "number exposed",
-      "Exposed",
-      "Latency and idle cycles in which the SIMD did no other work",
-    ),
+  const { trace, store } = selection;
+  // Totals have no waves to select.
+  if (!trace.waves.length) [...scopes.children].slice(2).forEach((scope) => scope.remove());
+  const widen = button(
+    "More columns",
+    "Hide the source, to make room for all columns (e)",
+    () => store.set({ panes: "code" }),
+    "more-columns",
   );
+  const source = button("Source", "Show the source beside the code (e)", () =>
+    store.set({ panes: "both" }),
+  );
+  store.watch(["panes"], () => {
+    widen.hidden = !trace.hasSource || store.state.panes === "code";
+    source.hidden = !trace.hasSource || store.state.panes !== "code";
+  });
+  return div("toolbar", scopes, summary, widen, source);
 }
 
 export function disassembly(selection: Selection): HTMLElement {
@@ -125,41 +87,43 @@ export function disassembly(selection: Selection): HTMLElement {
   if (!trace.rowCount) return div("pane empty", "This dispatch has no code to show.");
   const lines = new Lines(trace.data);
   const list = new VirtualList("Disassembly", (at) => line(selection, lines.all[at]));
-  list.setLength(lines.all.length);
+  const follow = (): void => {
+    const at = lines.ofRow[store.state.row ?? -1] as number | undefined;
+    if (at === undefined) list.refresh();
+    else list.reveal(at);
+  };
+  store.watch(["order", "costs"], () => {
+    lines.arrange(selection.orderedRows(), store.state.order === "address");
+    list.setLength(lines.all.length);
+  });
+  store.watch(["order"], () => {
+    const { latency } = selection.costs;
+    const costliest = latency.reduce(
+      (best, cycles, row) => (cycles > latency[best] ? row : best),
+      0,
+    );
+    list.reveal(store.state.order === "address" ? lines.ofRow[store.state.row ?? costliest] : 0);
+  });
   list.content.append(gutter(selection, lines));
   list.listen("click", (at) => selectRow(selection, lines.all[at].row));
   list.listen("dblclick", () => showInTimeline(selection));
-  store.watch(["costs", "search", "file", "line", "finding"], list.refresh);
-  store.watch(["row", "view"], () =>
-    store.state.row === null ? list.refresh() : list.reveal(lines.ofRow[store.state.row]),
-  );
+  store.watch(["search", "file", "line", "finding"], list.refresh);
+  store.watch(["row", "view", "panes"], follow);
   store.watch(["finding"], () => {
     const { row } = store.state;
-    const source = trace.waits.get(row ?? -1)?.sources.at(0);
-    if (row !== null && source) list.reveal(lines.ofRow[row], lines.ofRow[source.row]);
+    const edit = selection.finding?.edit;
+    const other =
+      edit?.before ?? edit?.rows.at(0) ?? trace.waits.get(row ?? -1)?.sources.at(0)?.row;
+    if (row !== null && other !== undefined) list.reveal(lines.ofRow[row], lines.ofRow[other]);
   });
-  if (store.state.row === null) {
-    const { latency } = trace.data.costs;
-    list.reveal(
-      lines.ofRow[latency.reduce((best, cycles, row) => (cycles > latency[best] ? row : best), 0)],
-    );
-  }
   const body = div("beside", list.element, minimap(selection, lines, list.element));
   const pane = div(
     "pane disassembly",
     toolbar(selection),
-    columnNames(),
+    columnNames(selection),
     body,
     rowDetails(selection),
   );
-  const { rows, costs } = trace.data;
-  const widths = {
-    address: largest(rows.address.map(({ length }) => length)),
-    hits: count(largest(costs.hits)).length,
-    cycles: count(largest([...costs.latency, ...costs.idle, ...(costs.exposed ?? [])])).length,
-  };
-  for (const [name, characters] of Object.entries(widths)) {
-    pane.style.setProperty(`--${name}`, `${Math.max(characters, name === "hits" ? 4 : 7)}ch`);
-  }
+  setColumnWidths(pane, trace.data);
   return pane;
 }

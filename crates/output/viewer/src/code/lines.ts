@@ -6,12 +6,13 @@ import { groupBy } from "../data/sorted";
 export type Line = { row: number; heading?: { className: string; name: string; summary: string } };
 
 export class Lines {
-  readonly all: Line[] = [];
-  /** The line of each row. */
-  readonly ofRow: number[] = [];
+  all: Line[] = [];
+  /** The line of each row that is shown. */
+  ofRow: number[] = [];
+  private readonly headings: Map<number, Line[]>;
 
-  constructor({ symbols, loops, rows }: Dispatch) {
-    const headings = groupBy(
+  constructor({ symbols, loops }: Dispatch) {
+    this.headings = groupBy(
       [
         ...symbols.map(({ first, name }) => ({
           row: first,
@@ -26,9 +27,13 @@ export class Lines {
       ],
       ({ row }) => row,
     );
-    for (const row of rows.text.keys()) {
-      this.all.push(...(headings.get(row) ?? []));
-      this.ofRow.push(this.all.push({ row }) - 1);
+  }
+
+  arrange(rows: number[], hasHeadings: boolean): void {
+    [this.all, this.ofRow] = [[], []];
+    for (const row of rows) {
+      if (hasHeadings) this.all.push(...(this.headings.get(row) ?? []));
+      this.ofRow[row] = this.all.push({ row }) - 1;
     }
   }
 }

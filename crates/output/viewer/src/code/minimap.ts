@@ -1,5 +1,6 @@
 // The heat of the whole listing in one strip. A click goes to the costliest row nearby.
 
+import { shownCost } from "../data/costs";
 import { selectRow } from "../navigate";
 import type { Selection } from "../selection";
 import { element, oncePerFrame } from "../ui/dom";
@@ -7,7 +8,7 @@ import { themeColour } from "../ui/theme";
 import { LINE_PX } from "../ui/virtual-list";
 import type { Lines } from "./lines";
 
-const WIDTH_PX = 30;
+const WIDTH_PX = 20;
 const REACH_PX = 4;
 
 export function minimap(selection: Selection, lines: Lines, list: HTMLElement): HTMLElement {
@@ -24,11 +25,12 @@ export function minimap(selection: Selection, lines: Lines, list: HTMLElement): 
     pen.fillStyle = themeColour("border");
     pen.fillRect(0, list.scrollTop * scale, WIDTH_PX, Math.max(3, list.clientHeight * scale));
     pen.fillStyle = themeColour("heat");
-    costs.latency.forEach((cycles, row) =>
-      pen.fillRect(5, Math.floor(top(row)), (WIDTH_PX - 5) * Math.sqrt(cycles / costs.peak), 2),
-    );
+    lines.ofRow.forEach((_, row) => {
+      const share = shownCost(costs, "latency", [row]) / costs.peak;
+      pen.fillRect(5, Math.floor(top(row)), (WIDTH_PX - 5) * Math.sqrt(share), 2);
+    });
     pen.fillStyle = themeColour("accent");
-    for (const row of [...marked, ...matches]) pen.fillRect(0, Math.floor(top(row)), 4, 2);
+    for (const row of [...marked, ...matches.rows]) pen.fillRect(0, Math.floor(top(row)), 4, 2);
   });
   canvas.onclick = ({ offsetY }) => {
     const { latency } = selection.costs;
@@ -48,6 +50,6 @@ export function minimap(selection: Selection, lines: Lines, list: HTMLElement): 
   };
   list.addEventListener("scroll", draw);
   new ResizeObserver(draw).observe(list);
-  selection.store.watch(["costs", "theme", "search", "line", "file", "finding"], draw);
+  selection.store.watch(["costs", "theme", "search", "line", "file", "finding", "order"], draw);
   return element("div", { className: "minimap" }, canvas);
 }

@@ -1,67 +1,93 @@
-// Under the disassembly: where the selected row comes from, and its links to waits.
+// Under the disassembly: all figures of the selected row, where it comes from, and what it depends on.
 
-import { sum } from "../data/sorted";
-import { selectRow } from "../navigate";
+import { shownCost } from "../data/costs";
+import { groupBy } from "../data/sorted";
+import { selectLine, selectRow } from "../navigate";
 import type { Selection } from "../selection";
-import { type Child, div, fill, link, span } from "../ui/dom";
-import { count, percent } from "../ui/numbers";
+import { showMoment } from "../timeline/go-to";
+import { type Child, div, element, fill, link, span } from "../ui/dom";
+import { count, counted } from "../ui/numbers";
+import { type Dependences, dependencesOf } from "./dependences";
 
-function figures({ trace }: Selection, row: number): string {
-  const { costs, hasStallAndIdle } = trace.data;
-  if (!costs.hits[row]) return "Never executed.";
-  const means = Object.entries({
-    latency: costs.latency,
-    idle: hasStallAndIdle && costs.idle,
-    exposed: costs.exposed,
-  }).flatMap(([name, totals]) =>
-    totals ? [`${name} ${count(totals[row] / costs.hits[row])}`] : [],
-  );
-  const loop = trace.loopsAround(row).at(-1);
-  return `${loop ? `${loop.name}. ` : ""}Mean cycles: ${means.join(", ")}.`;
+/** A write of `exec` has every later instruction as its consumer. */
+const VALUES_NAMED = 6;
+
+function figures({ trace, costs, finding }: Selection, row: number): Child[] {
+  if (!trace.data.costs.hits[row]) return ["Never executed."];
+  const all = ["latency", "stall", "idle", "exposed"] as const;
+  const known = all.filter((it) => costs[it] && (trace.data.hasStallAndIdle || it === "latency"));
+  const cycles = known.map((figure) => `${figure} ${count(shownCost(costs, figure, [row]))}`);
+  const blamed = finding?.sites.find((site) => site.row === row);
+  return [
+    blamed && element("b", {}, `${blamed.share} of wave time in this finding.`),
+    span(
+      "",
+      `${counted(costs.hits[row], "hit")}; ${costs.isMean ? "mean " : ""}${cycles.join(", ")}.`,
+    ),
+  ];
 }
 
-function dependencies(selection: Selection, row: number): Child[] {
+function places(selection: Selection, row: number): Child[] {
   const { trace } = selection;
-  const to = (other: number, more = ""): HTMLElement =>
-    link(`${trace.data.rows.address[other]} ${trace.mnemonic(other)}${more}`, () =>
-      selectRow(selection, other),
-    );
-  const sources = trace.waits.get(row)?.sources ?? [];
-  const charged = sum(sources, ({ cycles }) => cycles);
-  if (sources.length)
-    return [
-      span("muted", "Waits for"),
-      ...sources.map((source) => to(source.row, ` (${percent(source.cycles, charged)})`)),
-    ];
-  const waits = trace.data.waits.filter((wait) =>
-    wait.sources.some((source) => source.row === row),
+  return trace
+    .frames(row)
+    .flatMap((frame, depth) => [
+      depth > 0 && span("muted", "←"),
+      link(trace.place(frame), () => selectLine(selection, frame.file, frame.line ?? 0, row)),
+    ]);
+}
+
+function dependences(selection: Selection, { title, kind, others }: Dependences): HTMLElement {
+  const { trace } = selection;
+  const shown = kind === "wait" ? others : others.slice(0, VALUES_NAMED);
+  const byName = [...groupBy(shown, ({ row }) => trace.mnemonic(row))];
+  const links = byName.flatMap(([name, rows]) => [
+    span("", name),
+    ...rows.map(({ row, remark }) =>
+      link(`${trace.data.rows.address[row]}${remark && ` (${remark})`}`, () =>
+        selectRow(selection, row),
+      ),
+    ),
+  ]);
+  return div(
+    "",
+    span(`title ${kind}`, title),
+    ...links,
+    others.length > shown.length && span("muted", `and ${others.length - shown.length} more`),
   );
-  return waits.length ? [span("muted", "Awaited at"), ...waits.map((wait) => to(wait.row))] : [];
+}
+
+function lastToCome(selection: Selection, row: number): Child {
+  const { trace } = selection;
+  const { latest, mostlyLast } = trace.barriers.get(row) ?? {};
+  if (!latest) return null;
+  const [id, cycle, words] = latest;
+  const wave = trace.wave(id);
+  return div(
+    "",
+    span("muted", `Mostly last: ${mostlyLast}. Latest of all:`),
+    wave ? link(words, () => showMoment(selection, wave, cycle)) : words,
+  );
 }
 
 export function rowDetails(selection: Selection): HTMLElement {
-  const { trace, store } = selection;
+  const { store } = selection;
   const details = div("details");
-  store.watch(["row"], () => {
+  store.watch(["row", "instruction", "waves", "costs", "finding"], () => {
     const { row } = store.state;
-    if (row === null)
-      return fill(
-        details,
-        div(
-          "muted",
-          "Click an instruction for its source and waits; double-click to see it in the timeline.",
-        ),
-      );
-    const stack = trace
-      .frames(row)
-      .flatMap((frame, depth) => [
-        span("muted", depth ? "←" : "From"),
-        link(trace.place(frame), () => store.set({ file: frame.file, line: frame.line })),
-      ]);
+    const hint =
+      "Click an instruction for its source and dependences; double-click to see it in the timeline.";
+    if (row === null) return fill(details, div("muted", hint));
     fill(
       details,
-      div("", span("", figures(selection, row)), ...stack),
-      div("", ...dependencies(selection, row)),
+      div(
+        "",
+        span("whole-text", selection.trace.text(row)),
+        ...figures(selection, row),
+        ...places(selection, row),
+      ),
+      lastToCome(selection, row),
+      ...dependencesOf(selection, row).map((group) => dependences(selection, group)),
     );
   });
   return details;

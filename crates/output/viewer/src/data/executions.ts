@@ -1,8 +1,7 @@
-// Finds rows, iterations and dependencies among the instructions that a wave executed.
+// Finds rows, iterations and waits in the account of a wave.
 
-import type { Loop } from "./format";
-import { partitionPoint } from "./sorted";
-import type { Instructions } from "./waves";
+import { CHARGED, ESTIMATED, type Instructions } from "./instructions";
+import { lastAtOrBefore, partitionPoint } from "./sorted";
 
 /** Indexes of instructions; `end` is one past the last. */
 export interface Range {
@@ -10,21 +9,28 @@ export interface Range {
   end: number;
 }
 
-export type Direction = 1 | -1;
-
-export function endTime({ time, stall, duration }: Instructions, index: number): number {
-  return time[index] + Math.max(stall[index], duration[index]);
+export interface Iteration extends Range {
+  /** Its place among the wave's. */
+  at: number;
+  loopNumber: number;
+  /** From 1, in its visit to the loop. */
+  number: number;
+  of: number;
 }
 
-/** The nearest execution of `row` beyond `index`, or -1. */
-export function nextExecution(
+export type Direction = 1 | -1;
+
+export function endTime({ time, stall, busy }: Instructions, index: number): number {
+  return time[index] + stall[index] + busy[index];
+}
+
+/** From the start of the first turn to the end of the last, in a wave that starts at `begin`. */
+export function spanOf(
   detail: Instructions,
-  row: number,
-  index: number,
-  direction: Direction,
-): number {
-  if (direction > 0) return detail.row.indexOf(row, index + 1);
-  return index > 0 ? detail.row.lastIndexOf(row, index - 1) : -1;
+  begin: number,
+  { first, end }: Range,
+): [number, number] {
+  return [first ? endTime(detail, first - 1) : begin, endTime(detail, end - 1)];
 }
 
 export function executions(detail: Instructions, row: number): number[] {
@@ -34,26 +40,56 @@ export function executions(detail: Instructions, row: number): number[] {
   return found;
 }
 
-/** The iteration of `loop` that holds the instruction `index`, and its number in the wave. */
-export function iterationAt(
-  detail: Instructions,
-  loop: Loop,
-  index: number,
-): (Range & { number: number; of: number }) | null {
-  const starts = executions(detail, loop.header);
-  const number = partitionPoint(starts.length, (at) => starts[at] <= index);
-  if (number === 0) return null;
-  const first = starts[number - 1];
-  // Calls leave the loop's rows and come back, so its end is found from the far side.
-  let end = starts[number] ?? detail.row.length;
-  while (detail.row[end - 1] < loop.first || detail.row[end - 1] > loop.last) end--;
-  return index < end ? { first, end, number, of: starts.length } : null;
+function neighbour(
+  { iterations: { loop } }: Instructions,
+  at: number,
+  direction: Direction,
+): number {
+  if (direction > 0) return loop.indexOf(loop[at], at + 1);
+  return at > 0 ? loop.lastIndexOf(loop[at], at - 1) : -1;
 }
 
-/** The operations that the wait at `index` waited for. */
-export function waitedFor({ waitedFor: pairs }: Instructions, index: number): number[] {
+function iteration(detail: Instructions, at: number): Iteration | null {
+  if (at < 0) return null;
+  const { loop, index, first, end } = detail.iterations;
+  let last = at;
+  for (let next; index[(next = neighbour(detail, last, 1))] > 0;) last = next;
+  const [number, of] = [index[at] + 1, index[last] + 1];
+  return { at, loopNumber: loop[at], number, of, first: first[at], end: end[at] };
+}
+
+/** The iteration of the innermost loop that holds the instruction `index`. */
+export function iterationAt(detail: Instructions, index: number): Iteration | null {
+  let at = lastAtOrBefore(detail.iterations.first, index);
+  while (at >= 0 && detail.iterations.end[at] <= index) at--;
+  return iteration(detail, at);
+}
+
+/** The wave's next or previous iteration of the same loop. */
+export function nextIteration(
+  detail: Instructions,
+  { at }: Iteration,
+  direction: Direction,
+): Iteration | null {
+  return iteration(detail, neighbour(detail, at, direction));
+}
+
+export interface Awaited {
+  index: number;
+  /** Whether it was the last to finish, or is taken to be. */
+  isCharged: boolean;
+  isEstimate: boolean;
+}
+
+/** The operations that the wait at `index` proved finished, those charged with it first. */
+export function waitedFor(
+  { links: { wait, operation, flags } }: Instructions,
+  index: number,
+): Awaited[] {
   const found = [];
-  let at = 2 * partitionPoint(pairs.length / 2, (pair) => pairs[2 * pair] < index);
-  for (; pairs[at] === index; at += 2) found.push(pairs[at + 1]);
-  return found;
+  for (let at = partitionPoint(wait.length, (at) => wait[at] < index); wait[at] === index; at++) {
+    const [isCharged, isEstimate] = [CHARGED, ESTIMATED].map((flag) => (flags[at] & flag) > 0);
+    found.push({ index: operation[at], isCharged, isEstimate });
+  }
+  return found.sort((a, b) => Number(b.isCharged) - Number(a.isCharged));
 }

@@ -16,12 +16,11 @@ export const KINDS = [
 
 /** The first kinds are also pipes. */
 export const PIPES = 5;
-export const BARRIER = 10;
 const [MATRIX, MATRIX_STALL, STALL] = [0, 6, 7];
 
-/** The kind of the cycles for which an instruction of a pipe stalls. */
-export function stallKind(pipe: number): number {
-  return pipe === MATRIX ? MATRIX_STALL : STALL;
+/** The kind of the cycles for which an instruction stalls. One that takes no pipe keeps its own. */
+export function stallKind(kind: number): number {
+  return kind === MATRIX ? MATRIX_STALL : kind < PIPES ? STALL : kind;
 }
 
 export function kindColour(kind: number | null): string {

@@ -2,14 +2,25 @@
 
 const IS_SERVED = document.documentElement.dataset.parts === "served";
 
+export const CUT_OFF =
+  "This file is cut off, and lacks some of its data. Copy it again, or run wavelens report again.";
+
+/** Whether the file goes on to its end, once the browser has read it all. */
+export async function isWhole(): Promise<boolean> {
+  if (document.readyState === "loading")
+    await new Promise((resume) => addEventListener("DOMContentLoaded", resume));
+  return document.getElementById("end") !== null;
+}
+
 /** The page paints before the browser has read its last parts, so a part may be yet to come. */
 async function embedded(name: string): Promise<BlobPart> {
   const find = (): HTMLElement | null => document.getElementById(`part-${name}`);
   while (document.readyState === "loading" && !find()?.nextSibling) {
     await new Promise((resume) => setTimeout(resume, 10));
   }
-  const text = find()?.textContent;
-  if (!text) throw new Error(`This file is incomplete: it lacks the part "${name}".`);
+  // A part that nothing follows was cut off.
+  const text = find()?.nextSibling && find()?.textContent;
+  if (!text) throw new Error(CUT_OFF);
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
@@ -18,7 +29,8 @@ async function embedded(name: string): Promise<BlobPart> {
 
 async function served(name: string): Promise<BlobPart> {
   const response = await fetch(`part/${name}`).catch(() => null);
-  if (!response?.ok) throw new Error("The server did not answer. Is wavelens view still running?");
+  if (!response) throw new Error("The server did not answer. Is wavelens view still running?");
+  if (!response.ok) throw new Error("The server was restarted: open the address that it printed.");
   return response.blob();
 }
 

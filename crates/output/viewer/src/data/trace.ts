@@ -1,6 +1,6 @@
 // One dispatch, with the indexes that the views share.
 
-import type { Dispatch, Frame, Loop, Wait } from "./format";
+import type { Barrier, Dispatch, Frame, Loop, Wait } from "./format";
 import { jsonPart, numbersPart } from "./parts";
 import { groupBy, largest } from "./sorted";
 import { readWaves, type Wave, WaveLoader } from "./waves";
@@ -10,6 +10,8 @@ export type Span = readonly [from: number, to: number];
 export class Trace {
   readonly loader: WaveLoader;
   readonly waits: Map<number, Wait>;
+  readonly barriers: Map<number, Barrier>;
+  private readonly byId: Map<number, Wave>;
   /** For each file and line, the rows whose inline stack names it. */
   readonly lineRows: Map<number, number[]>[];
   /** The lines of each file; none where its text is absent. */
@@ -30,6 +32,8 @@ export class Trace {
     this.loader = new WaveLoader(waves);
     this.sourceLines = data.files.map(({ text }) => text?.split(/\r\n?|\n/) ?? []);
     this.waits = new Map(data.waits.map((wait) => [wait.row, wait]));
+    this.barriers = new Map(data.barriers.map((barrier) => [barrier.row, barrier]));
+    this.byId = new Map(waves.map((wave) => [wave.id, wave]));
     const places = data.rows.stack.flatMap((stack, row) =>
       data.stacks[stack].map((frame) => ({ ...frame, row })),
     );
@@ -55,6 +59,14 @@ export class Trace {
 
   get rowCount(): number {
     return this.data.rows.text.length;
+  }
+
+  get hasSource(): boolean {
+    return this.lineRows.some((lines) => lines.size > 0);
+  }
+
+  wave(id: number | null): Wave | undefined {
+    return this.byId.get(id ?? -1);
   }
 
   /** Innermost first, without frames that have no line. */

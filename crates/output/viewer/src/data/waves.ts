@@ -1,6 +1,7 @@
 // Waves at two levels of detail: blocks, which are always there, and instructions, on demand.
 
 import type { Dispatch, WaveData } from "./format";
+import { type Instructions, readInstructions } from "./instructions";
 import { KINDS, PIPES } from "./kinds";
 import { type Numbers, numbersPart } from "./parts";
 import { groupBy } from "./sorted";
@@ -9,24 +10,10 @@ import { groupBy } from "./sorted";
 export const BLOCK_VALUES = KINDS.length + PIPES;
 
 /** How many decoded instructions to keep: about 350 MB. */
-export const KEPT_INSTRUCTIONS = 16e6;
-
-/** Columns with one entry for each executed instruction. */
-export interface Instructions {
-  /** -1 where it matches no code. */
-  row: Int32Array;
-  kind: Uint8Array;
-  time: Float64Array;
-  stall: Uint32Array;
-  duration: Uint32Array;
-  /** Pairs, in order: the index of a wait, and of an operation that it waited for. */
-  waitedFor: Uint32Array;
-}
+export const KEPT_INSTRUCTIONS = 10e6;
 
 /** Its times, unlike those of its `regions`, are on the shared axis. */
 export interface Wave extends WaveData {
-  /** As `wavelens explain --wave` takes it. */
-  id: number;
   engine: number;
   offset: number;
   /** The start of each block, then the end of the last. */
@@ -39,7 +26,7 @@ export function readWaves(dispatch: Dispatch, overview: Numbers): Wave[] {
   const waves: Wave[] = [];
   for (const { number, offset, waves: listed } of dispatch.engines) {
     for (const wave of listed) {
-      const blocks = Math.ceil(wave.instructions / dispatch.blockInstructions);
+      const { blocks } = wave;
       const blockTimes = new Float64Array(blocks + 1);
       const blockValues = new Float32Array(blocks * BLOCK_VALUES);
       const [begin, end] = [wave.begin + offset, wave.end + offset];
@@ -50,7 +37,6 @@ export function readWaves(dispatch: Dispatch, overview: Numbers): Wave[] {
       }
       waves.push({
         ...wave,
-        id: waves.length,
         engine: number,
         offset,
         begin,
@@ -61,25 +47,6 @@ export function readWaves(dispatch: Dispatch, overview: Numbers): Wave[] {
     }
   }
   return waves;
-}
-
-function readInstructions({ instructions: count, begin }: Wave, numbers: Numbers): Instructions {
-  const [row, kind, time] = [new Int32Array(count), new Uint8Array(count), new Float64Array(count)];
-  const [stall, duration] = [new Uint32Array(count), new Uint32Array(count)];
-  for (let at = 0, last = -1; at < count; at++) row[at] = last += numbers.signed();
-  for (let at = 0; at < count; at++) kind[at] = numbers.unsigned();
-  for (let at = 0; at < count; at++) stall[at] = numbers.unsigned();
-  for (let at = 0; at < count; at++) duration[at] = stall[at] + numbers.signed();
-  for (let at = 0, end = begin; at < count; at++) {
-    time[at] = end + numbers.signed();
-    end = time[at] + duration[at];
-  }
-  const waitedFor = new Uint32Array(2 * numbers.unsigned());
-  for (let at = 0, wait = 0; at < waitedFor.length; at += 2) {
-    waitedFor[at] = wait += numbers.unsigned();
-    waitedFor[at + 1] = wait - numbers.unsigned();
-  }
-  return { row, kind, time, stall, duration, waitedFor };
 }
 
 /** Loads the instructions of waves, and forgets those not wanted for longest. */
@@ -107,7 +74,7 @@ export class WaveLoader {
     try {
       const numbers = await numbersPart(chunk);
       for (const wave of this.chunks.get(chunk) ?? [])
-        wave.detail = readInstructions(wave, numbers);
+        wave.detail = readInstructions(wave.instructions, wave.begin, numbers);
       this.trim(chunk);
     } catch (error) {
       this.loads.delete(chunk);

@@ -1,16 +1,9 @@
 // The diff's side bar: each kernel's verdict, and its largest changes.
 
+import type { Change, Diff, KernelDiff, Pair } from "../data/format";
 import { type Child, div, element, link, section, span } from "../ui/dom";
 import { count, signed } from "../ui/numbers";
-import {
-  bySize,
-  type Change,
-  type Diff,
-  direction,
-  growth,
-  type KernelDiff,
-  type Pair,
-} from "./format";
+import { bySize, direction, growth } from "./changes";
 
 const CHANGES_SHOWN = 6;
 /** Less than this for each wave is no change to show. */
@@ -18,14 +11,11 @@ const LEAST_CYCLES = 0.5;
 
 function line(name: Child, change: Pick<Change, "cycles">, detail = ""): HTMLElement {
   const [before, after] = change.cycles.map(Math.round);
+  const rounded = Math.sign(growth(change)) * Math.round(Math.abs(growth(change)));
   return element(
     "div",
     { className: "change", title: `${count(before)} → ${count(after)} cycles for each wave` },
-    div(
-      "fact",
-      span("name", name),
-      span(direction(Math.round(growth(change))), signed(Math.round(growth(change)))),
-    ),
+    div("fact", span("name", name), span(direction(rounded), signed(rounded))),
     detail && div("muted", detail),
   );
 }
@@ -54,14 +44,12 @@ function kernelSections(kernel: KernelDiff, show: (pair: Pair) => void): Child[]
       "section",
       {},
       div(`verdict ${direction(kernel.significantChange)}`, kernel.verdict),
-      div(
-        "muted",
-        `${kernel.cycles.map((cycles) => count(cycles)).join(" → ")} cycles for each wave`,
-      ),
+      div("muted", kernel.basis),
+      kernel.why && element("p", { className: "why" }, kernel.why),
     ),
     ...kernel.warnings.map((text) => div("warning", text)),
     section(
-      "Findings",
+      "Findings, in cycles for each wave",
       ...kernel.findings.map((change) =>
         line(span("", change.detail && span("fate", change.detail), change.name), change),
       ),
@@ -83,8 +71,7 @@ export function summary(diff: Diff, show: (pair: Pair) => void): HTMLElement {
   return element(
     "aside",
     {},
-    !diff.kernels.length &&
-      div("warning", "The captures have no kernel in common. --dispatch picks one of each."),
+    diff.absence && div("warning", diff.absence),
     ...diff.kernels.flatMap((kernel) => kernelSections(kernel, show)),
     ...diff.unpaired.map((text) => div("note", text)),
   );

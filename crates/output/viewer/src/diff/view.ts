@@ -1,21 +1,15 @@
 // Two builds side by side, instruction against instruction.
 
 import type { Cursor } from "../cursor";
+import type { Diff, Index, KernelDiff, Listed, Pair, Site } from "../data/format";
+import { parseQuery } from "../data/matches";
 import { largest } from "../data/sorted";
 import { openState, type Store } from "../state";
 import { type Child, div, element, fill, link, span } from "../ui/dom";
 import { count, signed } from "../ui/numbers";
 import { splitter } from "../ui/splitter";
 import { VirtualList } from "../ui/virtual-list";
-import {
-  bySize,
-  type Diff,
-  direction,
-  growth,
-  type KernelDiff,
-  type Pair,
-  type Site,
-} from "./format";
+import { bySize, direction, growth } from "./changes";
 import { summary } from "./summary";
 
 /** Without a pair, it is the kernel's heading. */
@@ -26,7 +20,7 @@ const SIDES = ["Before", "After"];
 
 export class DiffView implements Cursor {
   readonly element: HTMLElement;
-  private readonly lines: Line[];
+  private readonly all: Line[];
   private readonly list = new VirtualList("Instructions before and after", (at) => this.line(at));
   private readonly details = div("details");
   readonly ranked: number[];
@@ -34,48 +28,51 @@ export class DiffView implements Cursor {
 
   constructor(
     diff: Diff,
+    private readonly index: Index,
     private readonly store: Store,
   ) {
-    this.lines = diff.kernels.flatMap((kernel) => [
+    this.all = diff.kernels.flatMap((kernel) => [
       { kernel },
       ...kernel.pairs.map((pair) => ({ kernel, pair })),
     ]);
-    const pairs = this.lines.flatMap(({ pair }, at) => (pair ? [{ ...pair, at }] : []));
+    const pairs = this.all.flatMap(({ pair }, at) => (pair ? [{ ...pair, at }] : []));
     this.ranked = bySize(pairs).map(({ at }) => at);
     this.peak = largest(pairs.map((pair) => Math.abs(growth(pair)))) || 1;
-    this.list.setLength(this.lines.length);
+    this.list.setLength(this.all.length);
     this.list.listen("click", (pair) => store.set({ pair }));
-    const side = (name: string): HTMLElement =>
-      span("side", span("text", name), span("number", "Cycles per wave"));
+    const side = (at: number): HTMLElement => {
+      const label = this.dispatch(diff.kernels.at(0), at)?.label.replace(/, (before|after)$/, "");
+      const name = diff.kernels.length === 1 && label ? `${SIDES[at]}: ${label}` : SIDES[at];
+      return span("side", span("text", name), span("number", "Per wave"));
+    };
     const names = div(
       "line pair column-names",
-      side(SIDES[0]),
+      side(0),
       span("growth", span(""), span("number", "Change")),
-      side(SIDES[1]),
+      side(1),
     );
     const show = (shown: Pair): void =>
-      store.set({ pair: this.lines.findIndex(({ pair }) => pair === shown) });
+      store.set({ pair: this.all.findIndex(({ pair }) => pair === shown) });
     this.element = div(
       "workspace diff",
       summary(diff, show),
-      splitter("x", "--side-width"),
+      splitter("x", "--side-width", "Width of the side bar"),
       div("pane", names, div("beside", this.list.element), this.details),
     );
-    store.watch(["search"], this.list.refresh);
-    store.watch(["pair"], () => this.follow());
+    this.follow();
   }
 
   get current(): number | null {
     return this.store.state.pair;
   }
 
-  get length(): number {
-    return this.lines.length;
+  get lines(): number[] {
+    return [...this.all.keys()];
   }
 
   get matches(): number[] {
-    return [...this.lines.keys()].filter((at) =>
-      this.lines[at].pair?.sites.some((site) => this.isMatch(site)),
+    return [...this.all.keys()].filter((at) =>
+      this.all[at].pair?.sites.some((site) => this.isMatch(site)),
     );
   }
 
@@ -83,22 +80,26 @@ export class DiffView implements Cursor {
     this.store.set({ pair });
   }
 
+  private dispatch(kernel: KernelDiff | undefined, side: number): Listed | undefined {
+    return this.index.dispatches[kernel?.dispatches[side] ?? -1];
+  }
+
   private isMatch(site: Site | null): boolean {
-    const wanted = this.store.state.search.trim().toLowerCase();
+    const query = parseQuery(this.store.state.search);
+    if (!query || !site) return false;
     return (
-      wanted !== "" &&
-      [site?.address, site?.text, site?.place].some((text) => text?.toLowerCase().includes(wanted))
+      query.isIn(site.text) || query.isIn(site.place) || query.names(site.codeObject, site.address)
     );
   }
 
-  private follow(): void {
+  follow(): void {
     const at = this.store.state.pair;
-    const { kernel, pair } = (this.lines[at ?? -1] as Line | undefined) ?? {};
+    const { kernel, pair } = (this.all[at ?? -1] as Line | undefined) ?? {};
     this.list.reveal(at ?? this.ranked.at(0) ?? 0);
     const opener = (site: Site | null, side: number): Child =>
       site &&
       link(`${SIDES[side]}: ${site.address}${site.place ? `, ${site.place}` : ""}`, () =>
-        openState({ dispatch: kernel?.dispatches[side] ?? null, row: site.row }),
+        openState({ dispatch: this.dispatch(kernel, side)?.key ?? "", row: site.row }),
       );
     fill(
       this.details,
@@ -133,13 +134,13 @@ export class DiffView implements Cursor {
       ),
       span("number", count(pair.cycles[side])),
     );
-    made.classList.toggle("in-loop", site.loop !== null);
+    made.classList.toggle("in-loop", site.isInLoop);
     made.classList.toggle("match", this.isMatch(site));
     return made;
   }
 
   private line(at: number): HTMLElement {
-    const { kernel, pair } = this.lines[at];
+    const { kernel, pair } = this.all[at];
     if (!pair)
       return div("line heading", element("b", {}, kernel.name), span("muted", kernel.verdict));
     const change = Math.round(growth(pair) * 10) / 10;

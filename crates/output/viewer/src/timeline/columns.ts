@@ -1,10 +1,12 @@
 // The level of detail: what share of each pixel column went to each kind of work, or to each pipe.
 // Far out it is read from blocks, and close in from instructions, at a cost bounded by the width.
 
-import { BARRIER, KINDS, PIPES, stallKind } from "../data/kinds";
+import { endTime } from "../data/executions";
+import type { Instructions } from "../data/instructions";
+import { KINDS, PIPES, stallKind } from "../data/kinds";
 import { lastAtOrBefore, sum } from "../data/sorted";
 import type { Trace } from "../data/trace";
-import { BLOCK_VALUES, type Instructions, KEPT_INSTRUCTIONS, type Wave } from "../data/waves";
+import { BLOCK_VALUES, KEPT_INSTRUCTIONS, type Wave } from "../data/waves";
 import type { Axis } from "./axis";
 
 /** Beyond these many instructions for each pixel, in one wave or in one track, blocks serve. */
@@ -70,13 +72,18 @@ export class Sampler {
     return columns;
   }
 
-  pipes(waves: Wave[]): Columns {
-    const columns = new Columns(this.axis, PIPES);
-    for (const [wave, detail] of this.withDetail(waves)) {
-      if (detail) addPipes(columns, detail, this.trace.data.rows.holdCycles);
-      else addBlocks(columns, wave, KINDS.length);
-    }
-    return columns;
+  /** For the waves of each SIMD, the work that they give each pipe. */
+  pipes(simds: Wave[][]): Columns[] {
+    const details = new Map(this.withDetail(simds.flat()));
+    return simds.map((waves) => {
+      const columns = new Columns(this.axis, PIPES);
+      for (const wave of waves.filter((wave) => details.has(wave))) {
+        const detail = details.get(wave);
+        if (detail) addPipes(columns, detail, this.trace.data.rows.holdCycles);
+        else addBlocks(columns, wave, KINDS.length);
+      }
+      return columns;
+    });
   }
 
   private withDetail(waves: Wave[]): [Wave, Instructions | undefined][] {
@@ -94,6 +101,7 @@ export class Sampler {
     return visible.map((wave) => {
       const isWorthIt =
         fits &&
+        wave.chunk !== null &&
         perPixel(wave) <= WAVE_DETAIL_PER_PIXEL &&
         wave.end - wave.begin >= axis.cyclesPerPixel;
       if (isWorthIt) this.want(wave);
@@ -114,32 +122,19 @@ function addBlocks(columns: Columns, { blockTimes, blockValues }: Wave, firstVal
   }
 }
 
-/** Where an instruction's box ends: from gfx10 on, the next may start while it still executes,
- * and a barrier may be traced as the wave arrives. */
-export function boxEnd({ time, stall, duration, kind }: Instructions, at: number): number {
-  const end = time[at] + Math.max(stall[at], duration[at]);
-  if (at + 1 === time.length) return end;
-  return kind[at] === BARRIER ? time[at + 1] : Math.min(end, time[at + 1]);
-}
-
 function addActivity(columns: Columns, detail: Instructions): void {
   const { time, stall, kind } = detail;
   const [first, end] = inSight(time, columns.axis);
   for (let at = first; at < end; at++) {
-    const stop = boxEnd(detail, at);
-    const issue = kind[at] < PIPES ? Math.min(stop, time[at] + stall[at]) : time[at];
+    const issue = time[at] + stall[at];
     if (issue > time[at]) columns.add(stallKind(kind[at]), time[at], issue, 1);
-    columns.add(kind[at], issue, stop, 1);
+    columns.add(kind[at], issue, endTime(detail, at), 1);
   }
 }
 
 /** The cycles for which an instruction keeps its pipe busy, from its issue. */
-export function busyCycles(
-  { row, stall, duration }: Instructions,
-  at: number,
-  holdCycles: number[],
-): number {
-  return Math.max(duration[at] - stall[at], row[at] < 0 ? 0 : holdCycles[row[at]]);
+export function busyCycles({ row, costs }: Instructions, at: number, holdCycles: number[]): number {
+  return Math.max(costs.latency[at] - costs.stall[at], row[at] < 0 ? 0 : holdCycles[row[at]]);
 }
 
 /** As `inSight`, with those that started earlier and may still be busy. */

@@ -101,7 +101,7 @@ export interface Frame {
 
 /** Writes as much of `text` as fits between two columns, if that is enough to read. */
 export function label(
-  { pen }: Frame,
+  { pen }: Pick<Frame, "pen">,
   text: string,
   left: number,
   right: number,
@@ -128,7 +128,7 @@ export interface Hit {
 export interface Track {
   name: string;
   /** In small print, at the right of the name. It is asked for after `draw`. */
-  figure?(): string;
+  figure?(frame: Frame): string;
   height: number;
   /** How tall it may grow while there is room. */
   mostHeight?: number;

@@ -1,80 +1,80 @@
 // How busy a pipe is: that of one SIMD, or on average that of all traced ones.
 
+import type { Pipe } from "../data/format";
 import { KINDS } from "../data/kinds";
 import { lastAtOrBefore } from "../data/sorted";
-import type { Trace } from "../data/trace";
+import type { Span, Trace } from "../data/trace";
 import { BLOCK_VALUES, type Wave } from "../data/waves";
 import { percent } from "../ui/numbers";
 import { Axis } from "./axis";
-import { busyCycles, busyInSight, type Columns, type Sampler } from "./columns";
+import { busyCycles, busyInSight } from "./columns";
 import { describeInstruction } from "./describe";
 import { type Frame, type Hit, label, type Track } from "./frame";
+import { PipeUse, residence } from "./pipe-use";
 
-/** gfx9 traces when a memory instruction issues, but not for how long its pipe stays busy. */
-export function pipeName({ data }: Trace, pipe: number): string {
-  const { key, name } = KINDS[pipe];
-  return data.gfxip === 9 && (key === "memory" || key === "lds") ? `${name} issue` : name;
-}
-
-/** The pipes of some waves. Their tracks share one reading for each frame. */
+/** The pipes of some SIMDs. Their tracks share one reading for each frame. */
 export class Pipes {
-  private latest?: { sampler: Sampler; columns: Columns };
+  private latest?: PipeUse;
+  private readonly waves: Wave[];
+  private readonly spans: Span[];
 
   constructor(
     private readonly trace: Trace,
-    private readonly waves: Wave[],
-    private readonly simds: number,
-  ) {}
+    private readonly simds: Wave[][],
+  ) {
+    [this.waves, this.spans] = [simds.flat(), simds.flatMap(residence)];
+  }
 
-  isUsed(pipe: number): boolean {
+  isUsed({ kinds }: Pipe): boolean {
     const isBusy = (cycles: number, at: number): boolean =>
-      cycles > 0 && at % BLOCK_VALUES === KINDS.length + pipe;
+      cycles > 0 && kinds.includes((at % BLOCK_VALUES) - KINDS.length);
     return this.waves.some(({ blockValues }) => blockValues.some(isBusy));
   }
 
-  /** The mean over the SIMDs, as a curve. */
-  meanTrack(pipe: number): Track {
+  /** The mean over the SIMDs, as a curve. Over the whole dispatch, its figure is that of `explain`. */
+  meanTrack(pipe: Pipe): Track {
     return {
-      name: pipeName(this.trace, pipe),
-      figure: () => this.meanUse(pipe),
-      height: 16,
-      draw: (frame, top) => this.drawUse(frame, pipe, top + 2, 14),
+      name: pipe.name,
+      figure: ({ axis }) => {
+        const isWhole = axis.from <= this.trace.span[0] && axis.to >= this.trace.span[1];
+        return percent((isWhole ? pipe.share : null) ?? this.latest?.share(pipe) ?? 0);
+      },
+      height: 14,
+      draw: (frame, top) => this.drawUse(frame, pipe, top + 2, 12),
       hit: (axis, time) => this.useAt(axis, pipe, time),
     };
   }
 
   /** One SIMD, down to the instructions that hold its pipe. */
-  track(name: string, pipe: number): Track {
+  track(name: string, pipe: Pipe): Track {
     return {
       name,
       waves: this.waves,
-      figure: () => this.meanUse(pipe),
+      figure: () => percent(this.latest?.share(pipe) ?? 0),
       height: 15,
       mostHeight: 26,
       draw: (frame, top, height) => {
         this.drawUse(frame, pipe, top + 2, height - 2);
-        this.drawBoxes(frame, pipe, top + 2, height - 2);
+        for (const kind of pipe.kinds) this.drawBoxes(frame, kind, top + 2, height - 2);
       },
       hit: (axis, time) => this.instructionAt(axis, pipe, time) ?? this.useAt(axis, pipe, time),
     };
   }
 
+  /** The pale ground is the time in which a SIMD has a wave, which the figure is a share of. */
   private drawUse(
     { sampler, raster, palette }: Frame,
-    pipe: number,
+    pipe: Pipe,
     top: number,
     height: number,
   ): void {
     if (this.latest?.sampler !== sampler)
-      this.latest = { sampler, columns: sampler.pipes(this.waves) };
-    raster.fill(0, sampler.axis.width, top, height, palette.panel);
-    raster.stack(
-      this.latest.columns,
-      palette.kinds.map((colour, kind) => (kind === pipe ? colour : undefined)),
-      top,
-      height,
-      this.simds,
+      this.latest = new PipeUse(sampler, this.trace.data.pipes, this.simds, this.spans);
+    const colours = palette.kinds.map((colour, kind) =>
+      pipe.kinds.includes(kind) ? colour : undefined,
     );
+    raster.stack(this.latest.resident, [palette.idle], top, height, this.simds.length);
+    raster.stack(this.latest.busy, colours, top, height, this.simds.length);
   }
 
   private drawBoxes(frame: Frame, pipe: number, top: number, height: number): void {
@@ -113,28 +113,16 @@ export class Pipes {
     }
   }
 
-  /** Over the cycles in sight. */
-  private meanUse(pipe: number): string {
-    if (!this.latest) return "";
-    const { values, layers, axis } = this.latest.columns;
-    let busy = 0;
-    for (let at = pipe; at < values.length; at += layers) busy += values[at];
-    return percent(Math.min(1, busy / axis.width / this.simds));
+  private useAt(axis: Axis, pipe: Pipe, time: number): Hit | undefined {
+    const x = Math.floor(axis.x(time));
+    const scope = this.simds.length > 1 ? "of the traced SIMDs that have a wave" : "of the time";
+    const share = this.latest?.share(pipe, x, x + 1);
+    return share === undefined
+      ? undefined
+      : { lines: [`${pipe.name}: ${percent(share)} busy, ${scope}`] };
   }
 
-  private useAt(axis: Axis, pipe: number, time: number): Hit | undefined {
-    const columns = this.latest?.columns;
-    const busy = columns?.values[Math.floor(axis.x(time)) * columns.layers + pipe];
-    if (busy === undefined) return undefined;
-    const scope = this.simds > 1 ? `, on average over ${this.simds} traced SIMDs` : "";
-    return {
-      lines: [
-        `${pipeName(this.trace, pipe)}: ${percent(Math.min(1, busy / this.simds))} busy${scope}`,
-      ],
-    };
-  }
-
-  private instructionAt(axis: Axis, pipe: number, time: number): Hit | undefined {
+  private instructionAt(axis: Axis, pipe: Pipe, time: number): Hit | undefined {
     for (const wave of this.waves) {
       const { detail } = wave;
       if (!detail || lastAtOrBefore(detail.time, time) < 0) continue;
@@ -144,7 +132,7 @@ export class Pipes {
         const isBusy =
           since >= 0 &&
           since <= busyCycles(detail, at, this.trace.data.rows.holdCycles) + axis.cyclesPerPixel;
-        if (detail.kind[at] === pipe && isBusy)
+        if (pipe.kinds.includes(detail.kind[at]) && isBusy)
           return {
             wave,
             instruction: at,

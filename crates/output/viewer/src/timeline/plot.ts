@@ -1,7 +1,6 @@
 // Lays out tracks and draws those in sight.
 
 import { lastAtOrBefore, sum } from "../data/sorted";
-import type { Span } from "../data/trace";
 import type { Wave } from "../data/waves";
 import { visibleSpan } from "../navigate";
 import type { Selection } from "../selection";
@@ -25,7 +24,6 @@ export class Plot {
   private readonly extent = div("extent", div("sticky", this.pixels, this.overlay));
   readonly element = element("div", { className: "plot" }, this.extent);
   readonly refresh = oncePerFrame(() => this.draw());
-  measured: Span | null = null;
   private all: Track[] = [];
   /** Those that are not under a folded heading. */
   private tracks: Track[] = [];
@@ -144,7 +142,8 @@ export class Plot {
     return { selection, axis, sampler, palette, pen, raster: new Raster(this.image) };
   }
 
-  private drawName({ pen, palette, axis }: Frame, track: Track, top: number, height: number): void {
+  private drawName(frame: Frame, track: Track, top: number, height: number): void {
+    const { pen, palette, axis } = frame;
     const middle = top + height / 2 + 1.5;
     if (track.isHeading) {
       pen.fillStyle = palette.border.css;
@@ -153,7 +152,7 @@ export class Plot {
     const isSelected = this.holdsSelection(track);
     pen.font = track.isHeading || isSelected ? `600 ${FONT}` : FONT;
     pen.fillStyle = (isSelected ? palette.accent : palette.text).css;
-    const figure = track.figure?.() ?? "";
+    const figure = track.figure?.(frame) ?? "";
     const figureWidth = pen.measureText(figure).width;
     const mark = track.isHeading ? (this.folded.has(track.name) ? "▸ " : "▾ ") : "";
     pen.fillText(
@@ -163,7 +162,7 @@ export class Plot {
       NAMES_PX - 20 - figureWidth,
     );
     pen.fillStyle = palette.muted.css;
-    pen.fillText(figure, -6 - figureWidth, middle);
+    pen.fillText(figure, -6 - figureWidth, middle + (track.isHeading ? 2 : 0));
     pen.font = FONT;
   }
 
@@ -188,10 +187,10 @@ export class Plot {
     pen.fillStyle = palette.background.css;
     pen.fillRect(-NAMES_PX, 0, NAMES_PX + axis.width, RULER_PX);
     pen.fillStyle = palette.muted.css;
-    pen.fillText("Cycle", 8 - NAMES_PX, RULER_PX / 2);
+    pen.fillText(`Cycle of engine ${this.selection.engine?.number}`, 8 - NAMES_PX, RULER_PX / 2);
     pen.save();
     pen.clip(new Path2D(`M0 0H${axis.width}V${height}H0z`));
-    drawRuler(frame, this.measured);
+    drawRuler(frame);
     pen.restore();
     this.pixels.getContext("2d")?.putImageData(this.image, 0, 0);
     this.element.ariaBusy = String(this.asked.size > 0);

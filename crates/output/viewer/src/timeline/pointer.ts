@@ -16,8 +16,7 @@ async function select(selection: Selection, plot: Plot, x: number, y: number): P
   const wave = plot.hit(x, y)?.wave;
   const detail = wave && (await selection.trace.loader.load(wave));
   const instruction = plot.hit(x, y)?.instruction;
-  plot.measured = null;
-  plot.refresh();
+  selection.store.set({ measureFrom: null, measureTo: null });
   if (wave && detail && instruction !== undefined)
     selectInstruction(selection, wave, detail, instruction);
   else selection.store.set({ wave: wave?.id ?? null, instruction: null });
@@ -68,8 +67,8 @@ export function followPointer(selection: Selection, plot: Plot): void {
     press.isDrag ||= Math.hypot(event.offsetX - press.x, event.offsetY - press.y) > CLICK_PX;
     if (!press.isDrag) return;
     if (press.measures) {
-      plot.measured = [Math.min(press.time, timeAt(event)), Math.max(press.time, timeAt(event))];
-      return plot.refresh();
+      const ends = [press.time, timeAt(event)].map((time) => Math.max(0, Math.round(time)));
+      return selection.store.set({ measureFrom: Math.min(...ends), measureTo: Math.max(...ends) });
     }
     pan(selection, press.time - timeAt(event));
     plot.element.scrollTop = press.scrollTop + press.y - event.offsetY;

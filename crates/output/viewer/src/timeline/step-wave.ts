@@ -11,7 +11,7 @@ export async function stepWave(selection: Selection, direction: Direction): Prom
   const lanes = slots(trace.waves.filter(({ instructions }) => instructions > 0));
   if (!lanes.length) return;
   const [from, to] = visibleSpan(selection);
-  const time = executed?.detail.time[executed.index] ?? (from + to) / 2;
+  const time = selection.moment ?? executed?.detail.time[executed.index] ?? (from + to) / 2;
   const current = lanes.findIndex((lane) => lane.some((wave) => wave === selection.wave));
   const distance = ({ begin, end }: Wave): number => Math.max(0, begin - time, time - end);
   const wave = lanes[clamp(current + direction, 0, lanes.length - 1)].reduce((best, other) =>
@@ -21,4 +21,5 @@ export async function stepWave(selection: Selection, direction: Direction): Prom
   if (detail)
     selectInstruction(selection, wave, detail, Math.max(0, lastAtOrBefore(detail.time, time)));
   else store.set({ wave: wave.id, instruction: null });
+  selection.moment = time;
 }

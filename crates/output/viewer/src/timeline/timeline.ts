@@ -1,23 +1,24 @@
 // The timeline's pane: its controls, the plot, and the legend.
 
-import { kindColour, KINDS } from "../data/kinds";
 import { showInTimeline, showSpan, stepIteration, zoom } from "../navigate";
 import type { Selection } from "../selection";
 import { choice } from "../ui/choice";
-import { button, div, element, span, swatch } from "../ui/dom";
+import { button, div, element, span } from "../ui/dom";
+import { legend } from "../ui/legend";
 import { describeInstruction, describeWave } from "./describe";
+import { goToBox } from "./go-to";
 import { Plot } from "./plot";
 import { followPointer } from "./pointer";
 
 const CLOCKS = {
   aligned: "Engines aligned by the real-time clock",
-  estimated: "Engines aligned by their first waves: an estimate",
-  own: "Engines not aligned: the trace lacks clock readings",
+  estimated: "Engines aligned by first waves: an estimate",
+  own: "Engines not aligned: no clock readings",
 };
 
 function status(selection: Selection): HTMLElement {
   const { trace, store } = selection;
-  const text = element("span", { className: "muted grow status", role: "status" });
+  const text = element("span", { className: "muted status", role: "status" });
   store.watch(["wave", "instruction", "waves"], () => {
     const { executed, wave } = selection;
     const lines = executed
@@ -29,19 +30,8 @@ function status(selection: Selection): HTMLElement {
   return text;
 }
 
-function legend({ trace: { data } }: Selection): HTMLElement {
-  const kinds = [
-    ...KINDS.map(({ name }, kind) => span("", swatch(kindColour(kind)), name)),
-    span("", swatch("var(--idle)"), "Idle"),
-  ];
-  return div(
-    "legend",
-    ...kinds,
-    data.engines.length > 1 && span("muted clocks", CLOCKS[data.clocks]),
-  );
-}
-
 export function timeline(selection: Selection): HTMLElement {
+  const { engines, clocks } = selection.trace.data;
   const plot = new Plot(selection);
   followPointer(selection, plot);
   const controls = div(
@@ -61,9 +51,10 @@ export function timeline(selection: Selection): HTMLElement {
       div(
         "choice",
         button("‹", "Previous iteration ([)", () => stepIteration(selection, -1)),
-        button("Next iteration ›", "Next iteration (])", () => stepIteration(selection, 1)),
+        button("Iteration ›", "Next iteration (])", () => stepIteration(selection, 1)),
       ),
-    status(selection),
+    goToBox(selection),
+    span("muted grow clocks", engines.length > 1 && CLOCKS[clocks]),
   );
-  return div("pane timeline", controls, plot.element, legend(selection));
+  return div("pane timeline", controls, plot.element, status(selection), legend());
 }

@@ -1,13 +1,13 @@
 // Which tracks a dispatch has, from the top.
 
-import type { Engine } from "../data/format";
-import { PIPES } from "../data/kinds";
+import type { Engine, Pipe } from "../data/format";
 import { groupBy, largest } from "../data/sorted";
 import type { Trace } from "../data/trace";
 import type { Wave } from "../data/waves";
 import type { State } from "../state";
+import { count, signed } from "../ui/numbers";
 import type { Track } from "./frame";
-import { pipeName, Pipes } from "./pipe-track";
+import { Pipes } from "./pipe-track";
 import { regionTrack } from "./region-track";
 import { stepTrack } from "./step-track";
 import { waveTrack } from "./wave-track";
@@ -24,14 +24,28 @@ export function slots(waves: Wave[]): Wave[][] {
   return [...groupBy(sorted, (wave) => `${simdOf(wave)}/${wave.slot}`).values()];
 }
 
+/** The commands give cycles on each engine's own clock, so it says how that differs from the ruler. */
+function unitHeading({ number, offset }: Engine, cu: number): Track {
+  return {
+    ...heading(`Engine ${number}, CU ${cu}`),
+    figure: ({ selection }) => {
+      const ahead = (selection.engine?.offset ?? 0) - offset;
+      return ahead ? `cycle ${signed(ahead)}` : "";
+    },
+    hit: (_, time) => ({
+      lines: [`Cycle ${count(Math.round(time - offset))} of engine ${number}`],
+    }),
+  };
+}
+
 function unitTracks(
   trace: Trace,
   engine: Engine,
   waves: Wave[],
   lanes: State["lanes"],
-  usedPipes: number[],
+  usedPipes: Pipe[],
 ): Track[] {
-  const unit = heading(`Engine ${engine.number}, CU ${waves[0].cu}`);
+  const unit = unitHeading(engine, waves[0].cu);
   if (lanes === "wave") {
     const lane = (own: Wave[]): Track[] => [
       waveTrack(trace, `SIMD ${own[0].simd} · slot ${own[0].slot}`, own),
@@ -40,11 +54,9 @@ function unitTracks(
     return [unit, ...slots(waves).flatMap(lane)];
   }
   const ofSimd = (own: Wave[]): Track[] => {
-    const pipes = new Pipes(trace, own, 1);
+    const pipes = new Pipes(trace, [own]);
     return [
-      ...usedPipes.map((pipe) =>
-        pipes.track(`SIMD ${own[0].simd} · ${pipeName(trace, pipe)}`, pipe),
-      ),
+      ...usedPipes.map((pipe) => pipes.track(`SIMD ${own[0].simd} · ${pipe.name}`, pipe)),
       { name: "", height: 6 },
     ];
   };
@@ -62,8 +74,8 @@ export function buildTracks(trace: Trace, lanes: State["lanes"]): Track[] {
   const { engines, counterNames } = trace.data;
   const waves = slots(trace.waves).flat();
   const working = waves.filter(({ instructions }) => instructions > 0);
-  const pipes = new Pipes(trace, working, new Set(working.map(simdOf)).size);
-  const usedPipes = [...Array(PIPES).keys()].filter((pipe) => pipes.isUsed(pipe));
+  const pipes = new Pipes(trace, [...groupBy(working, simdOf).values()]);
+  const usedPipes = trace.data.pipes.filter((pipe) => pipes.isUsed(pipe));
   const counter = (name: string, at: number): Track[] =>
     stepTrack(
       name.replace(/^SQ_/, ""),
@@ -89,7 +101,7 @@ export function buildTracks(trace: Trace, lanes: State["lanes"]): Track[] {
     ...stepTrack(
       "Waves resident",
       "waves on all compute units of the traced engines",
-      28,
+      20,
       engines,
       ({ occupancy }) => occupancy,
     ),

@@ -1,12 +1,14 @@
 // The waves of one slot, one after another.
 
 import { endTime, waitedFor } from "../data/executions";
+import type { Instructions } from "../data/instructions";
 import { PIPES, stallKind } from "../data/kinds";
-import { lastAtOrBefore } from "../data/sorted";
+import { lastAtOrBefore, sum } from "../data/sorted";
 import type { Trace } from "../data/trace";
-import type { Instructions, Wave } from "../data/waves";
-import { boxEnd, inSight } from "./columns";
-import { describeInstruction, describeWave } from "./describe";
+import type { Wave } from "../data/waves";
+import { counted } from "../ui/numbers";
+import { inSight } from "./columns";
+import { describeGap, describeInstruction, describeWave } from "./describe";
 import { type Frame, label, type Track } from "./frame";
 
 /** Above the lane is room for the marks of the selected row. */
@@ -21,7 +23,7 @@ function drawBoxes(frame: Frame, detail: Instructions, top: number, height: numb
   const [first, end] = inSight(detail.time, axis);
   if (end - first > 4 * axis.width) return;
   for (let at = first; at < end; at++) {
-    const [left, right] = [axis.nearX(detail.time[at]), axis.nearX(boxEnd(detail, at))];
+    const [left, right] = [axis.nearX(detail.time[at]), axis.nearX(endTime(detail, at))];
     if (right - left < EDGED_PX) continue;
     const kind = detail.kind[at];
     const issue =
@@ -77,9 +79,9 @@ function drawSelected(
   [pen.strokeStyle, pen.lineWidth] = [palette.text.css, 2];
   outline(at);
   pen.lineWidth = 1.25;
-  for (const source of waitedFor(detail, at)) {
-    const [from, to] = [axis.nearX(detail.time[at]), outline(source)];
-    if (from - to < 6) continue;
+  for (const { index, isCharged } of waitedFor(detail, at)) {
+    const [from, to] = [axis.nearX(detail.time[at]), outline(index)];
+    if (from - to < 6 || !isCharged) continue;
     const arrow = new Path2D(
       `M${from} ${top}C${from} ${top - 15} ${to} ${top - 17} ${to} ${top - 1}m-3-5l3 5l4-4`,
     );
@@ -101,7 +103,13 @@ function drawWave(frame: Frame, wave: Wave, top: number, height: number): void {
     drawMarks(frame, wave.detail, top);
   }
   if (right - left > 8) raster.fill(left, Math.floor(left) + 1, top, height, palette.muted);
-  if (wave.chunk === null && wave.instructions && right - left > 200 && axis.cyclesPerPixel < 16) {
+  if (
+    wave.chunk === null &&
+    wave.count === 1 &&
+    wave.instructions &&
+    right - left > 200 &&
+    axis.cyclesPerPixel < 16
+  ) {
     label(frame, "Instructions left out of this file", left, right, top + 6, palette.text.css);
   }
   if (wave !== selection.wave) return;
@@ -111,10 +119,28 @@ function drawWave(frame: Frame, wave: Wave, top: number, height: number): void {
   pen.strokeRect(left, top, right - left, height);
 }
 
+function wavesInSight(waves: Wave[]): string {
+  const all = sum(waves, (wave) => wave.count);
+  if (all > 2) return counted(all, "wave");
+  return all ? `wave${all > 1 ? "s" : ""} ${waves.map(({ id }) => id).join(", ")}` : "";
+}
+
+/** Where a lane shows several waves, each carries its number. */
+function drawNumber({ axis, pen, palette }: Frame, wave: Wave, top: number): void {
+  const [left, text] = [Math.max(0, axis.x(wave.begin)), `${wave.id}`];
+  const width = 7 * text.length + 4;
+  if (wave.count > 1 || axis.nearX(wave.end) - left < 2 * width) return;
+  pen.fillStyle = palette.background.css;
+  pen.fillRect(left, top, width, 11);
+  pen.fillStyle = palette.text.css;
+  pen.fillText(text, left + 2, top + 6);
+}
+
 export function waveTrack(trace: Trace, name: string, waves: Wave[]): Track {
   return {
     name,
     waves,
+    figure: ({ axis }) => wavesInSight(waves.filter((wave) => axis.shows(wave))),
     height: 16,
     mostHeight: 46,
     draw(frame, trackTop, trackHeight) {
@@ -125,6 +151,7 @@ export function waveTrack(trace: Trace, name: string, waves: Wave[]): Track {
         raster.fill(axis.x(begin), axis.x(end), top, height, palette.idle);
       raster.stack(frame.sampler.activity(visible), palette.kinds, top, height);
       for (const wave of visible) drawWave(frame, wave, top, height);
+      if (visible.length > 1) for (const wave of visible) drawNumber(frame, wave, top);
     },
     hit(axis, time) {
       const wave = waves.findLast(
@@ -132,13 +159,14 @@ export function waveTrack(trace: Trace, name: string, waves: Wave[]): Track {
           begin <= time + axis.cyclesPerPixel && time - axis.cyclesPerPixel <= end,
       );
       if (!wave) return undefined;
-      const instruction = wave.detail ? lastAtOrBefore(wave.detail.time, time) : -1;
-      if (!wave.detail || instruction < 0) return { wave, lines: describeWave(trace, wave) };
-      return {
-        wave,
-        instruction,
-        lines: describeInstruction(trace, wave, wave.detail, instruction),
-      };
+      const { detail } = wave;
+      if (!detail) return { wave, lines: describeWave(trace, wave) };
+      const at = lastAtOrBefore(detail.time, time);
+      // An instruction narrower than a pixel still counts as hit.
+      if (at >= 0 && time < Math.max(endTime(detail, at), detail.time[at] + axis.cyclesPerPixel))
+        return { wave, instruction: at, lines: describeInstruction(trace, wave, detail, at) };
+      const instruction = Math.min(at + 1, detail.row.length - 1);
+      return { wave, instruction, lines: describeGap(trace, wave, detail, at + 1) };
     },
   };
 }

@@ -27,8 +27,27 @@ export function span(className: string, ...children: Child[]): HTMLSpanElement {
   return element("span", { className }, ...children);
 }
 
+const nameOf = (control: Element): string | null => control.ariaLabel ?? control.textContent;
+const isShown = (control: Element): boolean => control.getClientRects().length > 0;
+
+/** Where `change` removes or hides what has the focus, that goes to its like, or to a list. */
+export function keepingFocus(parent: Element, change: () => void): void {
+  const focused = document.activeElement;
+  const hadFocus = focused !== null && parent.contains(focused);
+  change();
+  if (!hadFocus || (focused === document.activeElement && isShown(focused))) return;
+  const within = (around: Element | null, selector: string): HTMLElement[] =>
+    [...(around?.querySelectorAll<HTMLElement>(selector) ?? [])].filter(isShown);
+  const controls = within(parent, "button, select, input, [tabindex]");
+  const heir =
+    controls.find((control) => nameOf(control) === nameOf(focused)) ??
+    within(parent.closest(".pane") ?? parent, ".list").at(0) ??
+    controls.at(0);
+  heir?.focus({ preventScroll: true });
+}
+
 export function fill(parent: Element, ...children: Child[]): void {
-  parent.replaceChildren(...present(children));
+  keepingFocus(parent, () => parent.replaceChildren(...present(children)));
 }
 
 export function button(

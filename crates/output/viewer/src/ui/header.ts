@@ -1,51 +1,50 @@
-import type { Index } from "../data/format";
+import type { Listed } from "../data/format";
 import type { Selection } from "../selection";
 import { openState, type State } from "../state";
 import { choice } from "./choice";
 import { button, element, span } from "./dom";
 import { showHelp, toggleTheme } from "./keys";
-import { counted } from "./numbers";
 import { searchBox } from "./search";
 
-function dispatchPicker({ dispatches }: Index, current: number): HTMLElement {
-  if (dispatches.length === 1) {
-    return element(
-      "h1",
-      {},
-      [dispatches[0].kernel, dispatches[0].label].filter(Boolean).join(" · "),
-    );
-  }
-  const options = dispatches.map(
-    ({ label, kernel, latency }, at) =>
-      new Option(
-        `${label} · ${counted(latency, "cycle")} · ${kernel ?? "no instructions"}`,
-        "",
-        false,
-        at === current,
-      ),
-  );
+const VIEWS: [State["view"], string, string][] = [
+  ["code", "Code", "Disassembly and source (v)"],
+  ["flame", "Flame graph", "Cycles by inline stack (v)"],
+  ["loop", "Main loop", "A mean iteration, by pipe (v)"],
+  ["diff", "Diff", "Two builds side by side (v)"],
+  ["compare", "Compare", "All builds, fastest first (v)"],
+];
+
+const words = (...parts: (string | null)[]): string => parts.filter(Boolean).join(" · ");
+const markOf = ({ mark }: Listed): string | null => mark && `⚠ ${mark}`;
+
+function dispatchPicker({ index: { dispatches }, store }: Selection): HTMLElement {
+  const [only] = dispatches;
+  if (dispatches.length === 1)
+    return element("h1", {}, words(only.kernel, only.label, markOf(only)));
   const picker = element(
     "select",
-    { ariaLabel: "Dispatch", onchange: () => openState({ dispatch: picker.selectedIndex }) },
-    ...options,
+    { ariaLabel: "Dispatch", onchange: () => openState({ dispatch: picker.value }) },
+    ...dispatches.map((it) => new Option(words(markOf(it), it.label, it.size, it.kernel), it.key)),
   );
+  store.watch(["dispatch"], () => (picker.value = store.state.dispatch));
   return picker;
 }
 
-export function header(index: Index, selection: Selection): HTMLElement {
+export function header(selection: Selection): HTMLElement {
   const { store, trace } = selection;
-  const views: [State["view"], string, string][] = [
-    ["code", "Code", "Disassembly and source (v)"],
-    ["flame", "Flame graph", "Cycles by inline stack (v)"],
-  ];
-  if (index.hasDiff) views.push(["diff", "Diff", "The two captures side by side (v)"]);
+  const views = choice(store, "view", VIEWS);
+  store.watch(["before", "after"], () =>
+    VIEWS.forEach(([view], at) =>
+      views.children[at].toggleAttribute("hidden", !selection.views().includes(view)),
+    ),
+  );
   return element(
     "header",
     {},
     span("brand", "Wavelens"),
-    dispatchPicker(index, store.state.dispatch ?? index.first),
+    dispatchPicker(selection),
     element("span", { className: "muted grow", title: trace.data.location }, trace.data.gpu),
-    choice(store, "view", views),
+    views,
     searchBox(selection),
     button("◐", "Light or dark (t)", () => toggleTheme(selection)),
     button("?", "Keys (?)", showHelp),

@@ -40,17 +40,43 @@ export function toggleTheme({ store }: Selection): void {
   store.announce("theme");
 }
 
+function focusBox(selector: string): void {
+  const box = document.querySelector<HTMLInputElement>(selector);
+  box?.focus();
+  box?.select();
+}
+
+function clear({ store }: Selection): void {
+  const selected = { finding: null, row: null, line: null, wave: null, instruction: null };
+  store.set({ ...selected, search: "", measureFrom: null, measureTo: null });
+}
+
 const BINDINGS: Binding[] = [
   [["F", "f"], "Previous, next finding", stepFinding],
   [["ArrowUp", "ArrowDown"], "Previous, next line", stepLine],
   [["H", "h"], "Through the costliest instructions, or the largest changes", stepRank],
-  [["/"], "Search", () => document.querySelector("input")?.select()],
+  [["/"], "Search", () => focusBox(".search input")],
   [["N", "n"], "Previous, next match", stepMatch],
   [
     ["c"],
     "Costs as total, mean, one wave or one iteration",
-    (s) => go.setScope(s, cycle(CHOICES.scope, s.state.scope)),
+    (s) =>
+      go.setScope(
+        s,
+        cycle(CHOICES.scope.slice(0, s.trace.waves.length ? undefined : 2), s.state.scope),
+      ),
   ],
+  [
+    ["o"],
+    "The code by address or by cost",
+    (s) => s.store.set({ order: s.state.order === "address" ? "latency" : "address" }),
+  ],
+  [
+    ["e"],
+    "Disassembly and source, or one of them",
+    (s) => s.store.set({ panes: cycle(CHOICES.panes, s.state.panes) }),
+  ],
+  [["g"], "Go to a cycle or a wave", () => focusBox(".go-to")],
   [["z"], "Zoom the timeline to the selection", go.showInTimeline],
   [["ArrowLeft", "ArrowRight"], "Previous, next instruction of the wave", go.stepInstruction],
   [["[", "]"], "Previous, next iteration", go.stepIteration],
@@ -63,22 +89,11 @@ const BINDINGS: Binding[] = [
     "Lanes by wave or by pipe",
     (s) => s.store.set({ lanes: cycle(CHOICES.lanes, s.state.lanes) }),
   ],
-  [["v"], "Next view", nextView],
+  [["v"], "Next view", (s) => s.store.set({ view: cycle(s.views(), s.state.view) })],
   [["t"], "Light or dark", toggleTheme],
-  [
-    ["Escape"],
-    "Clear the selection",
-    (s) => s.store.set({ finding: null, row: null, line: null, wave: null, instruction: null }),
-  ],
+  [["Escape"], "Clear the selection, the search and the measurement", clear],
   [["?"], "This help", () => showHelp()],
 ];
-
-function nextView(): void {
-  const views = [...document.querySelectorAll<HTMLElement>("header .choice button")];
-  views[
-    (views.findIndex((view) => view.getAttribute("aria-pressed") === "true") + 1) % views.length
-  ].click();
-}
 
 const ARROWS: Record<string, string> = {
   ArrowUp: "↑",
@@ -93,7 +108,7 @@ export function showHelp(): void {
     div("", meaning),
   ]);
   const pointer =
-    "In the timeline, the wheel zooms, a drag pans, and a drag with Shift measures. Over the names, the wheel scrolls.";
+    "In the timeline, the wheel zooms, a drag pans, and a drag with Shift measures. Over the names, the wheel scrolls. Tab reaches the source and the splitters, which the arrows then move.";
   const help = element(
     "dialog",
     { onclick: () => help.close(), onclose: () => help.remove() },
@@ -106,7 +121,9 @@ export function showHelp(): void {
 }
 
 export function pressKey(selection: Selection, event: KeyboardEvent): void {
-  const isTaken = event.target instanceof Element && event.target.closest("input, select, dialog");
+  const takers = `input:not([type=checkbox]), dialog${event.key.startsWith("Arrow") ? ", select" : ""}`;
+  const isTaken =
+    event.defaultPrevented || (event.target instanceof Element && event.target.closest(takers));
   const binding = BINDINGS.find(([keys]) => keys.includes(event.key));
   // AltGr, which some layouts need for brackets, shows as Ctrl with Alt.
   const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;

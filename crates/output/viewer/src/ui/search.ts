@@ -8,7 +8,6 @@ export function searchBox(selection: Selection): HTMLElement {
     type: "search",
     placeholder: "Search code, address or source  /",
     ariaLabel: "Search",
-    value: store.state.search,
     oninput: () => {
       store.set({ search: input.value });
       const { matches, current } = cursorOf(selection);
@@ -16,11 +15,15 @@ export function searchBox(selection: Selection): HTMLElement {
     },
     onkeydown: (event) => {
       if (event.key === "Enter") stepMatch(selection, event.shiftKey ? -1 : 1);
-      if (event.key === "Escape") input.blur();
+      if (event.key === "Escape") {
+        store.set({ search: "" });
+        input.blur();
+      }
     },
   });
+  store.watch(["search"], () => (input.value = store.state.search));
   const found = span("found");
-  store.watch(["search", "row", "pair", "view"], () => {
+  store.watch(["search", "row", "line", "pair", "view"], () => {
     const { matches, current } = cursorOf(selection);
     found.textContent = store.state.search
       ? `${matches.indexOf(current ?? -1) + 1}/${matches.length}`

@@ -1,21 +1,36 @@
 import { clamp } from "../data/sorted";
-import { div } from "./dom";
+import { element } from "./dom";
+
+const KEY_STEP_SHARE = 0.04;
+const KEYS = { x: ["ArrowLeft", "ArrowRight"], y: ["ArrowUp", "ArrowDown"] };
 
 /** A handle that sets the CSS variable `name` to its place within its parent. */
-export function splitter(axis: "x" | "y", name: string): HTMLElement {
-  const handle = div(`splitter along-${axis}`);
+export function splitter(axis: "x" | "y", name: string, label: string): HTMLElement {
+  const handle = element("div", {
+    className: `splitter along-${axis}`,
+    role: "separator",
+    ariaLabel: label,
+    ariaOrientation: axis === "x" ? "vertical" : "horizontal",
+    tabIndex: 0,
+  });
+  const moveTo = (point: { x: number; y: number }, beyondShare = 0): void => {
+    const box = handle.parentElement?.getBoundingClientRect();
+    if (!box) return;
+    const share = (point[axis] - box[axis]) / (axis === "x" ? box.width : box.height);
+    const percent = 100 * clamp(share + beyondShare, 0.05, 0.95);
+    document.body.style.setProperty(name, `${percent}%`);
+    handle.ariaValueNow = percent.toFixed(0);
+  };
   handle.onpointerdown = (event) => {
     event.preventDefault();
     handle.setPointerCapture(event.pointerId);
   };
-  handle.onpointermove = (event) => {
-    const box = handle.parentElement?.getBoundingClientRect();
-    if (!box || !handle.hasPointerCapture(event.pointerId)) return;
-    const share =
-      axis === "x"
-        ? (event.clientX - box.left) / box.width
-        : (event.clientY - box.top) / box.height;
-    document.body.style.setProperty(name, `${100 * clamp(share, 0.05, 0.95)}%`);
+  handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && moveTo(event);
+  handle.onkeydown = (event) => {
+    const side = KEYS[axis].indexOf(event.key);
+    if (side < 0) return;
+    event.preventDefault();
+    moveTo(handle.getBoundingClientRect(), side ? KEY_STEP_SHARE : -KEY_STEP_SHARE);
   };
   return handle;
 }
