@@ -139,6 +139,10 @@ fn steps(shared: &Path) {
             "{}: iteration {real:+.1}%, predicted {predicted:+.1}%; elapsed {elapsed:+.1}%",
             step.builds.join(" to ")
         );
+        if let Some((rank, finding)) = step.foretelling() {
+            let gain = finding.predicted_gain_share;
+            println!("  finding {rank}, {}: {:.1}% to {:.1}%", finding.rule, 100.0 * gain.low, 100.0 * gain.high);
+        }
     }
     let error = mean_error(all.iter().map(|step| step.predicted_change - step.real_change));
     println!("mean error of the next build: {:.1} points", 100.0 * error);

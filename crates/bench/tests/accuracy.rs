@@ -40,3 +40,18 @@ fn the_next_build_is_foretold_where_its_accesses_stay_the_same() {
     assert!(errors[..4].iter().all(|error| error.abs() < 0.03), "{errors:?}");
     assert!(mean_error(errors) < 0.06);
 }
+
+#[test]
+fn findings_name_the_changes_that_authors_made_and_what_they_gained() {
+    let Some(shared) = shared("") else { return };
+    let all = accuracy::steps(&shared);
+    let errors = all[..3].iter().map(|step| {
+        let (rank, finding) = step.foretelling().unwrap();
+        let gain = finding.predicted_gain_share;
+        assert!(rank <= 2 && gain.high - gain.low <= 0.15, "{finding:?}");
+        gain.middle() + step.elapsed_change
+    });
+    assert!(mean_error(errors) <= 0.04);
+    assert!(all[3].foretelling().is_none_or(|(_, it)| it.predicted_gain_share.high < 0.05));
+    assert!(all[2].earlier.bound.as_ref().unwrap().kind.is_memory());
+}

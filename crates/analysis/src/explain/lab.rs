@@ -31,12 +31,16 @@ pub(crate) fn families(source: &str) -> [Script; 3] {
 
 /// The script's kernel, with the details of all its waves.
 pub(crate) fn explain(script: &Script) -> KernelExplanation {
+    explain_with(script, &Options { waves: WaveChoice::All, ..Options::default() })
+}
+
+pub(crate) fn explain_with(script: &Script, options: &Options) -> KernelExplanation {
     let folder = tempfile::tempdir().unwrap();
     script.save(folder.path(), 1);
     let capture = Capture::open(&[folder.path()], &OpenOptions::default()).unwrap();
     let dispatch = &capture.dispatches()[0];
     assert!(!dispatch.profile().health.is_partial(), "{:?}", dispatch.profile().health);
-    dispatch.explain(&Options { waves: WaveChoice::All, ..Options::default() }).kernels.remove(0)
+    dispatch.explain(options).kernels.remove(0)
 }
 
 pub(crate) fn finding(rule: &str, script: &Script) -> Option<Finding> {

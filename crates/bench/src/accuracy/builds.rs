@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wavelens_analysis::explain::KernelExplanation;
+use wavelens_analysis::explain::{EditKind, Finding, KernelExplanation};
 use wavelens_analysis::predict::{Like, Options};
 
 use super::open;
@@ -14,6 +14,15 @@ const STEPS: [[&str; 2]; 5] = [
     ["tuning/ping-pong/0", "tuning/ping-pong/1"],
     ["tuning/ping-pong/1", "tuning/ping-pong/2"],
     ["tuning/tiles/256x128.tar.gz", "tuning/tiles/256x256.tar.gz"],
+];
+
+/// The edit of each step, with how the first instruction that it concerns begins.
+const CHANGES: [Option<(EditKind, &str)>; 5] = [
+    Some((EditKind::MoveUp, "buffer_load")),
+    Some((EditKind::MoveUp, "buffer_load")),
+    Some((EditKind::TakeTurns, "s_barrier")),
+    Some((EditKind::MoveUp, "ds_read")),
+    None,
 ];
 
 /// One change. A negative share is a gain.
@@ -29,11 +38,23 @@ pub struct Step {
     pub elapsed_change: f64,
     /// What `explain` says of the earlier build.
     pub earlier: KernelExplanation,
+    change: Option<(EditKind, &'static str)>,
+}
+
+impl Step {
+    /// The rank, from 1, and the finding on the earlier build that names the author's change.
+    pub fn foretelling(&self) -> Option<(usize, &Finding)> {
+        let names_it = |finding: &Finding| {
+            let edit = finding.edit.as_ref();
+            edit.zip(self.change).is_some_and(|(edit, (kind, moved))| edit.kind == kind && edit.sites[0].instruction.starts_with(moved))
+        };
+        (1..).zip(&self.earlier.findings).find(|(_, finding)| names_it(finding))
+    }
 }
 
 /// Each step, in order.
 pub fn steps(shared: &Path) -> Vec<Step> {
-    let step = |builds: [&'static str; 2]| {
+    let step = |(builds, change): ([&'static str; 2], _)| {
         let captures = builds.map(|build| open(&shared.join(build)));
         let [earlier, later] = [0, 1].map(|side| {
             captures[side].dispatches()[0].explain(&Default::default()).kernels.remove(0)
@@ -53,7 +74,8 @@ pub fn steps(shared: &Path) -> Vec<Step> {
                 - 1.0,
             elapsed_change: elapsed(&later) / elapsed(&earlier) - 1.0,
             earlier,
+            change,
         }
     };
-    STEPS.into_iter().map(step).collect()
+    STEPS.into_iter().zip(CHANGES).map(step).collect()
 }

@@ -59,20 +59,29 @@ fn every_capture_is_explained_and_equals_itself() {
 }
 
 #[test]
-fn real_kernels_get_the_findings_that_their_listings_bear_out() {
-    for (name, expected) in [
-        (
-            "gfx950-triton",
-            &["exposed_memory_latency", "starved_matrix_unit", "occupancy_limit"][..],
-        ),
-        ("gfx950-triton-tuned", &["slow_memory", "starved_matrix_unit", "barrier_imbalance"]),
-        ("gfx950-counters", &["starved_matrix_unit", "barrier_imbalance", "small_grid"]),
-        ("gfx942-loads", &["memory_pipe_full", "barrier_imbalance", "narrow_accesses"]),
-        ("gfx1100-gemm", &["small_grid", "exposed_memory_latency"]),
+fn real_kernels_get_the_verdict_and_the_findings_that_their_listings_bear_out() {
+    for (name, bound, expected) in [
+        ("gfx950-triton", "memory_throughput", &["exposed_memory_latency"][..]),
+        ("gfx950-triton-tuned", "memory_throughput", &["slow_memory"]),
+        ("gfx950-counters", "launch", &["small_grid", "exposed_memory_latency"]),
+        ("gfx942-loads", "memory_throughput", &["memory_pipe_full", "slow_memory"]),
+        ("gfx1100-gemm", "launch", &["small_grid", "exposed_memory_latency"]),
     ] {
         let Some(folder) = capture(name) else { return };
-        assert_eq!(names(&first_kernel(folder, "")["findings"], "rule"), expected, "{name}");
+        let kernel = first_kernel(folder, "");
+        assert_eq!((kernel["bound"]["kind"].as_str().unwrap(), &names(&kernel["findings"], "rule")[..]), (bound, expected), "{name}");
     }
+}
+
+#[test]
+fn an_edit_is_tried_or_refused_with_its_dependence() {
+    let Some(folder) = capture("gfx950-triton") else { return };
+    let kernel = first_kernel(&folder, "--what-if loosen:0x22c4:10");
+    let tried = &kernel["what_if"][0];
+    assert!(tried["name"] == "edit" && tried["predicted_gain_share"]["low"].as_f64().unwrap() > 0.03, "{tried}");
+    let refused = wavelens("explain", &folder, "--what-if move:0x26cc:0x22cc");
+    assert!(refused.code == 1 && refused.stderr.contains("buffer_load_dwordx4 at 0x26cc reads "), "{}", refused.stderr);
+    assert_eq!(wavelens("explain", &folder, "--what-if shuffle").code, 2);
 }
 
 #[test]

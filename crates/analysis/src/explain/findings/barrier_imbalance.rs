@@ -69,7 +69,7 @@ mod tests {
 
     fn found(waits: &str, barriers: &str) -> Option<crate::explain::Finding> {
         let source = format!(
-            "loop 8\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall {waits}\n s_barrier | stall {barriers}\n end"
+            "loop 8\n ds_read_b32 v1, v0\n s_waitcnt lgkmcnt(0) | stall {waits}\n s_barrier | stall {barriers}\n end"
         );
         finding("barrier_imbalance", &gfx9(&source).waves([([0, 0, 0], 100), ([0, 1, 0], 100)]))
     }
@@ -83,6 +83,12 @@ mod tests {
             ),
             "{evidence}"
         );
+    }
+
+    #[test]
+    fn spares_barriers_that_only_pass_on_waits_for_memory() {
+        let source = "loop 8\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 100 500\n s_barrier | stall 408 8\n end";
+        assert_eq!(finding("barrier_imbalance", &gfx9(source).waves([([0, 0, 0], 100), ([0, 1, 0], 100)])), None);
     }
 
     #[test]

@@ -13,7 +13,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         facts.waits_for(LEAST_SHARE_FOR_AN_EDIT, |each, _| each.kind == AccessKind::Load)?;
     let tried = facts.loads_moved_up().cloned().or_else(|| one_more_buffer(facts));
     // No lead helps loads that memory cannot deliver any faster.
-    let is_saturated = facts.kernel.bound.as_ref().is_some_and(|it| it.kind == BoundKind::MemoryThroughput);
+    let is_saturated = facts.bound() == BoundKind::MemoryThroughput;
     let loads = match tried {
         Some(_) => any_waits,
         None => facts.load_waits().filter(|loads| loads.have_little_cover() && !is_saturated)?,

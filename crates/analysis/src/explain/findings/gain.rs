@@ -20,6 +20,11 @@ pub(in crate::explain) struct Tried {
 }
 
 impl Facts<'_> {
+    /// What limits a compute unit that has work.
+    pub(super) fn bound(&self) -> BoundKind {
+        self.kernel.bound.as_ref().map_or(BoundKind::Unknown, |bound| bound.on_busy_unit)
+    }
+
     /// Replays an edit, and keeps it if it gains enough.
     pub(super) fn try_edit(&self, proposal: Option<Proposal>) -> Option<Tried> {
         let (proposal, fitted) = (proposal?, self.fitted?);
@@ -105,7 +110,8 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
             Some(fitted.ceiling(Ideal::ScalarMemory).min(most))
         }
         "lds_pressure" => Some(fitted.ceiling(Ideal::LdsBanks).min(most)),
-        "barrier_imbalance" => Some(fitted.ceiling(Ideal::Barriers).min(most)),
+        // The model's waves are all alike, so it sees only the part that the code's phases cause.
+        "barrier_imbalance" => Some(fitted.ceiling(Ideal::Barriers).min(most)).filter(|_| fitted.model.memory.lds_slowdown == 1.0),
         _ => None,
     };
     // The model can only lower an estimate where it accounts for most of the time.
@@ -126,8 +132,7 @@ pub(super) fn keep_causes(facts: &Facts<'_>, findings: &mut Vec<Finding>) {
     let has_load_edit = is_drained || explains(&["exposed_memory_latency", "waves_in_step"]);
     let rules: Vec<_> = findings.iter().map(|each| each.rule).collect();
     let has = |rule| rules.contains(&rule);
-    let bound = facts.kernel.bound.as_ref().map(|bound| bound.kind);
-    let is_memory_bound = bound.is_some_and(BoundKind::is_memory);
+    let is_memory_bound = facts.bound().is_memory();
     findings.retain(|each| {
         let is_symptom = match each.rule {
             "exposed_memory_latency" | "shallow_prefetch" | "one_load_at_a_time" => is_drained,

@@ -7,13 +7,13 @@ use crate::explain::{AccessKind, BoundKind};
 const QUEUEING_CYCLES: f64 = 1000.0;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let bound = facts.kernel.bound.as_ref().map(|bound| bound.kind);
+    let bound = facts.bound();
     let loads = match bound {
         // Barriers can pass most of such waits on to other waves.
-        Some(kind) if kind.is_memory() => facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?,
+        kind if kind.is_memory() => facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?,
         _ => facts.load_waits()?,
     };
-    let is_saturated = bound == Some(BoundKind::MemoryThroughput);
+    let is_saturated = bound == BoundKind::MemoryThroughput;
     if loads.have_little_cover() && !is_saturated {
         return None;
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Costs, Facts, Finding, Words, percent};
 use crate::explain::cycles::Ledger;
-use crate::explain::{Activity, BoundKind, ratio};
+use crate::explain::{Activity, ratio};
 
 const STARVED_BELOW: f64 = 0.5;
 const FILLERS_NAMED: usize = 3;
@@ -16,9 +16,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         Some(main) => (format!("In loop {}", main.number), main.pipes?, &main.parts, main.cycles),
         None => ("Over the kernel".to_owned(), kernel.pipes?, &kernel.parts, kernel.wave_cycles),
     };
-    // Where memory or the launch sets the pace, an idle unit is only the symptom.
-    let bound = kernel.bound.as_ref().map(|bound| bound.kind);
-    let cannot_be_fed = bound.is_some_and(|kind| kind.is_memory() || kind == BoundKind::Launch);
+    // Where memory sets the pace, an idle unit is only the symptom.
+    let cannot_be_fed = facts.bound().is_memory();
     if pipes.matrix == 0.0 || pipes.matrix >= STARVED_BELOW || cannot_be_fed {
         return None;
     }
@@ -79,6 +78,12 @@ mod tests {
             evidence.contains("busy 25% of the time") && evidence.contains("to: lgkmcnt wait 91%"),
             "{evidence}"
         );
+    }
+
+    #[test]
+    fn spares_a_kernel_that_waits_for_memory() {
+        let source = format!("loop 8\n {MATRIX}\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 400\n end");
+        assert_eq!(finding("starved_matrix_unit", &gfx9(&source)), None);
     }
 
     #[test]

@@ -75,6 +75,8 @@ impl BoundKind {
 pub struct Bound {
     /// What limits it.
     pub kind: BoundKind,
+    /// What limits it on a compute unit that has work. It differs only where that is the launch.
+    pub on_busy_unit: BoundKind,
     /// How that is known, or why it is not, in whole sentences.
     pub reason: String,
     /// The loop whose iteration the cycles below are about. Without one, they are a whole wave's.
@@ -102,15 +104,18 @@ impl Bound {
 
     pub(super) fn without_model(kernel: &KernelExplanation) -> Bound {
         let lack = match () {
+            _ if kernel.has(CaveatKind::MissedTheWork) => "The traced waves did none of the work.",
             _ if kernel.has(CaveatKind::NoCode) => "The capture has no code for it.",
             _ if kernel.has(CaveatKind::TotalsOnly) => {
                 "Only totals were kept, and the model needs the waves: keep the .att files or the wave files."
             }
             _ => "The trace holds no whole wave of it that is matched to code.",
         };
-        let (kind, reason) = launch(kernel).unwrap_or((BoundKind::Unknown, lack.into()));
+        let launch = launch(kernel).filter(|_| !kernel.has(CaveatKind::MissedTheWork));
+        let (kind, reason) = launch.unwrap_or((BoundKind::Unknown, lack.into()));
         Bound {
             kind,
+            on_busy_unit: BoundKind::Unknown,
             reason,
             loop_number: None,
             measured_cycles: None,
@@ -142,9 +147,7 @@ impl Bound {
         let share = floor_cycles / unit.cycles;
         let near_floor = (share >= BINDING_SHARE)
             .then(|| (floor_kind, format!("That alone needs {} of the time.", percent(share))));
-        let (kind, reason) = missed(kernel)
-            .or_else(|| launch(kernel))
-            .or(near_floor)
+        let (on_busy_unit, reason) = near_floor
             .or_else(|| unexplained(kernel, fitted))
             .or_else(|| by_gains(kernel, fitted))
             .unwrap_or_else(|| {
@@ -156,8 +159,13 @@ impl Bound {
                     ),
                 )
             });
+        let (kind, reason) = match launch(kernel) {
+            Some((kind, why)) if on_busy_unit != BoundKind::Unknown => (kind, format!("{why} Those with work are bound by {}.", on_busy_unit.label())),
+            launch => launch.unwrap_or((on_busy_unit, reason)),
+        };
         Bound {
             kind,
+            on_busy_unit,
             reason,
             loop_number: unit.main_loop.map(|(_, main)| main.number),
             measured_cycles: Some(unit.cycles),
@@ -185,13 +193,6 @@ fn kind_of(floor: Floor) -> BoundKind {
     }
 }
 
-fn missed(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
-    kernel
-        .has(CaveatKind::MissedTheWork)
-        .then(|| (BoundKind::Unknown, "The traced waves did none of the work.".into()))
-}
-
-/// Only where the kernel also runs on other units can the traced ones speak for it.
 fn launch(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
     let is_one_launch = kernel.elapsed.as_ref()?.doubt.is_none();
     let achieved =

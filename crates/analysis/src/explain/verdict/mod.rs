@@ -2,6 +2,8 @@
 
 mod bound;
 mod request;
+#[cfg(test)]
+mod tests;
 mod what_if;
 mod work;
 
@@ -14,7 +16,7 @@ pub use work::Work;
 use super::fitted::{Fitted, leading_loop};
 use super::pass::InFlightSums;
 use super::rows::Table;
-use super::{KernelExplanation, Loop, ratio};
+use super::{CaveatKind, KernelExplanation, Loop, ratio};
 use crate::replay::{least_floors, other_targets};
 
 /// The piece of work that the verdict is about: an iteration of the main loop, or else a wave.
@@ -73,7 +75,7 @@ pub(super) fn add(
     in_flight: &InFlightSums,
     requests: &[EditRequest],
 ) {
-    let Some(fitted) = fitted else {
+    let Some(fitted) = fitted.filter(|_| !kernel.has(CaveatKind::MissedTheWork)) else {
         kernel.bound = Some(Bound::without_model(kernel));
         return;
     };
