@@ -141,7 +141,12 @@ fn steps(shared: &Path) {
         );
         if let Some((rank, finding)) = step.foretelling() {
             let gain = finding.predicted_gain_share;
-            println!("  finding {rank}, {}: {:.1}% to {:.1}%", finding.rule, 100.0 * gain.low, 100.0 * gain.high);
+            println!(
+                "  finding {rank}, {}: {:.1}% to {:.1}%",
+                finding.rule,
+                100.0 * gain.low,
+                100.0 * gain.high
+            );
         }
     }
     let error = mean_error(all.iter().map(|step| step.predicted_change - step.real_change));

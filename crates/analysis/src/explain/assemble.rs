@@ -101,8 +101,13 @@ pub(super) fn kernel(
     let chosen = options.loop_number.and_then(|number| kernel.numbered_loop(number));
     kernel.loop_detail = chosen.and_then(|each| closeup::one_loop(&table, each));
     keep_to_loop(&mut kernel, &mut table);
-    kernel.findings =
-        findings::of(&findings::Facts { kernel: &kernel, table: &table, cold: &sums.cold, fitted, moved_up: Default::default() });
+    kernel.findings = findings::of(&findings::Facts {
+        kernel: &kernel,
+        table: &table,
+        cold: &sums.cold,
+        fitted,
+        moved_up: Default::default(),
+    });
     if kernel.loop_detail.is_some() {
         for finding in &mut kernel.findings {
             finding.sites.retain(|blame| table.slots.contains_key(&blame.site.row.index()));

@@ -17,6 +17,8 @@ const STEPS_FOR_A_FIT_ALONE: usize = 400_000;
 const LEADING_LOOP_SHARE: f64 = 0.5;
 /// A smaller gain is lost among the model's errors, and gets no range.
 const SLIGHT_GAIN: f64 = 0.01;
+/// No range is narrower than this part of its gain to each side.
+const OWN_ERROR: f64 = 0.1;
 /// At the ends of a range, latency rises or falls by this part of the rise in throughput. In real
 /// builds it has done both: more traffic queues for longer, and smoother traffic for less.
 const LATENCY_SHIFT: f64 = 0.5;
@@ -111,7 +113,11 @@ impl<'a> Fitted<'a> {
             ..limit
         });
         let bases = [fitted, generous].map(|conditions| (conditions, OnceCell::new()));
-        Some(Fitted { replay, model, best_dram_rate, bases,
+        Some(Fitted {
+            replay,
+            model,
+            best_dram_rate,
+            bases,
             ideals: Default::default(),
             more_waves: OnceCell::new(),
         })
@@ -143,7 +149,8 @@ impl<'a> Fitted<'a> {
                 conditions.memory_latency_cycles *= factor;
             })
         });
-        Gain { low: low.clamp(0.0, likely), high: high.max(likely) }
+        let margin = OWN_ERROR * likely.min(1.0 - likely);
+        Gain { low: low.clamp(0.0, likely - margin), high: high.max(likely + margin) }
     }
 
     /// The waves on a SIMD with one more workgroup, or one more wave on each SIMD, and their gain.
@@ -221,7 +228,10 @@ fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
     });
     let exit = (part(Activity::Exit) > 0).then(|| ratio(part(Activity::Exit), kernel.waves));
     // Compute units that lie empty leave their share of DRAM to the others.
-    let busy_share = kernel.occupancy.achieved.map_or(1.0, |it| ratio(it.compute_units, it.available_compute_units));
+    let busy_share = kernel
+        .occupancy
+        .achieved
+        .map_or(1.0, |it| ratio(it.compute_units, it.available_compute_units));
     let dram_rate = DramLimit::sustained_bytes_per_cycle(table.program.code.target);
     Some(Observed {
         dram_rate: dram_rate.map(|rate| rate / busy_share.max(0.01)),

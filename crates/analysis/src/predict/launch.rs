@@ -72,8 +72,15 @@ pub(super) fn predict(kernel: &Kernel, options: &Options) -> KernelPrediction {
     said.extend(branches(kernel, &likely));
     said.extend(calls(code));
     let (rows, lines) = (&kernel.rows[..], &kernel.lines[..]);
-    let subject =
-        Subject { name: kernel.name.clone(), rows, first_row: 0, lines, conditions, other_targets: &[], said };
+    let subject = Subject {
+        name: kernel.name.clone(),
+        rows,
+        first_row: 0,
+        lines,
+        conditions,
+        other_targets: &[],
+        said,
+    };
     let main = workload.bodies().into_iter().filter(|(number, _)| trips_of(*number) == trips);
     let main = main.max_by_key(|(_, body)| body.rows().count()).map(|(number, _)| number);
     let weight = asked.map(|asked| f64::from(asked) / f64::from(trips));

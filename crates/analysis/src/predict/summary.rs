@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wavelens_machine::{Code, Target};
 use wavelens_machine::model::{Body, Cause, Conditions, Delays, LoopTime, RowTime, Workload};
+use wavelens_machine::{Code, Target};
 
 use super::{CauseCycles, Instruction, KernelPrediction, Loop, Scheduled};
 use crate::Row;
@@ -55,7 +55,9 @@ impl Subject<'_> {
             let (each, body) = (&code.loops()[*number], bodies.get(number)?);
             let full = [replay.workload.waves_per_simd(), replay.workload.resident_waves() as f64];
             let sharing = if replay.workload.is_endless() { full } else { time.waves_sharing() };
-            let text = |row: usize| self.rows.get(row.wrapping_sub(self.first_row)).map_or("s_nop 0", |it| &*it.text);
+            let text = |row: usize| {
+                self.rows.get(row.wrapping_sub(self.first_row)).map_or("s_nop 0", |it| &*it.text)
+            };
             let floors = least_floors(&replay.workload, body, sharing, self.other_targets, text);
             let (schedule, causes) = self.schedule(code, body, time, &times);
             Some(Loop {

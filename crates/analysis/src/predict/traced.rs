@@ -50,7 +50,9 @@ impl Dispatch {
                 rows,
                 first_row,
                 lines: &[],
-                conditions, other_targets: &other_targets(choice), said,
+                conditions,
+                other_targets: &other_targets(choice),
+                said,
             };
             Some(subject.predict(&replay, &[]))
         };

@@ -19,16 +19,23 @@ pub(crate) fn least_floors<'t>(
 ) -> Floors {
     let on = |target| {
         let code = Code::from_lines(target, body.rows().map(|(row, _)| text(row)));
-        let counts = body.rows().map(|(_, count)| count).enumerate().take(code.instructions().len());
+        let counts =
+            body.rows().map(|(_, count)| count).enumerate().take(code.instructions().len());
         Body::of_rows(&code, counts, workload.lanes()).floors(&code, sharing)
     };
     let mut least = body.floors(workload.code(), sharing);
     let stated = least;
     for other in others {
         let (ours, theirs) = (on(workload.code().target()), on(other));
-        let lower = |floor: fn(&Floors) -> f64| floor(&least).min(floor(&stated) - floor(&ours) + floor(&theirs));
-        [least.matrix, least.valu, least.issue, least.lds] =
-            [lower(|all| all.matrix), lower(|all| all.valu), lower(|all| all.issue), lower(|all| all.lds)];
+        let lower = |floor: fn(&Floors) -> f64| {
+            floor(&least).min(floor(&stated) - floor(&ours) + floor(&theirs))
+        };
+        [least.matrix, least.valu, least.issue, least.lds] = [
+            lower(|all| all.matrix),
+            lower(|all| all.valu),
+            lower(|all| all.issue),
+            lower(|all| all.lds),
+        ];
     }
     least
 }

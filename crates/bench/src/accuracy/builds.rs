@@ -46,7 +46,9 @@ impl Step {
     pub fn foretelling(&self) -> Option<(usize, &Finding)> {
         let names_it = |finding: &Finding| {
             let edit = finding.edit.as_ref();
-            edit.zip(self.change).is_some_and(|(edit, (kind, moved))| edit.kind == kind && edit.sites[0].instruction.starts_with(moved))
+            edit.zip(self.change).is_some_and(|(edit, (kind, moved))| {
+                edit.kind == kind && edit.sites[0].instruction.starts_with(moved)
+            })
         };
         (1..).zip(&self.earlier.findings).find(|(_, finding)| names_it(finding))
     }

@@ -69,7 +69,11 @@ fn real_kernels_get_the_verdict_and_the_findings_that_their_listings_bear_out() 
     ] {
         let Some(folder) = capture(name) else { return };
         let kernel = first_kernel(folder, "");
-        assert_eq!((kernel["bound"]["kind"].as_str().unwrap(), &names(&kernel["findings"], "rule")[..]), (bound, expected), "{name}");
+        assert_eq!(
+            (kernel["bound"]["kind"].as_str().unwrap(), &names(&kernel["findings"], "rule")[..]),
+            (bound, expected),
+            "{name}"
+        );
     }
 }
 
@@ -78,9 +82,16 @@ fn an_edit_is_tried_or_refused_with_its_dependence() {
     let Some(folder) = capture("gfx950-triton") else { return };
     let kernel = first_kernel(&folder, "--what-if loosen:0x22c4:10");
     let tried = &kernel["what_if"][0];
-    assert!(tried["name"] == "edit" && tried["predicted_gain_share"]["low"].as_f64().unwrap() > 0.03, "{tried}");
+    assert!(
+        tried["name"] == "edit" && tried["predicted_gain_share"]["low"].as_f64().unwrap() > 0.03,
+        "{tried}"
+    );
     let refused = wavelens("explain", &folder, "--what-if move:0x26cc:0x22cc");
-    assert!(refused.code == 1 && refused.stderr.contains("buffer_load_dwordx4 at 0x26cc reads "), "{}", refused.stderr);
+    assert!(
+        refused.code == 1 && refused.err.contains("buffer_load_dwordx4 at 0x26cc reads "),
+        "{}",
+        refused.err
+    );
     assert_eq!(wavelens("explain", &folder, "--what-if shuffle").code, 2);
 }
 

@@ -71,10 +71,14 @@ impl Conditions {
         let lds = (slowdown > 1.0)
             .then(|| format!(", the LDS is {slowdown:.1} times slower than at best"));
         let slowdown = self.memory_path_slowdown;
-        let path = (slowdown > 1.0).then(|| format!(", accesses take the path to the cache {slowdown:.1} times longer than at best"));
+        let path = (slowdown > 1.0).then(|| {
+            format!(", accesses take the path to the cache {slowdown:.1} times longer than at best")
+        });
         let [spread, limit, path, lds] = [spread, limit, path, lds].map(Option::unwrap_or_default);
         let scalar = self.scalar_latency_cycles;
-        format!("a load takes {mean:.0}{spread} cycles{limit}{path}{lds}, and a scalar load {scalar:.0}")
+        format!(
+            "a load takes {mean:.0}{spread} cycles{limit}{path}{lds}, and a scalar load {scalar:.0}"
+        )
     }
 }
 

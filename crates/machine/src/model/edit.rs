@@ -30,7 +30,7 @@ pub enum Edit {
         /// Whether that is its last execution before them, rather than its next.
         is_up: bool,
     },
-    /// Moves each instruction up, in front of another of its block. Those with one goal get the
+    /// Moves each instruction up, in front of the latest execution of another. Those with one goal get the
     /// order of this list.
     MoveUp(Vec<(usize, usize)>),
     /// Takes a counter out of waits, and waits for each of its loads just before its first use.
@@ -109,16 +109,24 @@ impl<'a> Workload<'a> {
                 order.sort_by_key(|place| goals[*place as usize]);
             }
             Edit::MoveUp(pairs) => {
-                let ranked = pairs.iter().enumerate().map(|(rank, (row, goal))| (*row, (*goal, rank)));
+                let ranked =
+                    pairs.iter().enumerate().map(|(rank, (row, goal))| (*row, (*goal, rank)));
                 let goals: FxHashMap<_, _> = ranked.collect();
-                order.sort_by_cached_key(|place| {
-                    let row = op(place).row as usize;
-                    match goals.get(&row).filter(|_| op(place).is_instruction()) {
-                        // Within a block, steps lie as far apart as their rows.
-                        Some((goal, rank)) => (place.saturating_sub((row - goal) as u32), *rank),
-                        None => (*place, usize::MAX),
+                let mut latest: FxHashMap<_, _> =
+                    pairs.iter().map(|(_, goal)| (*goal, None)).collect();
+                let key = |place: &u32| {
+                    let row = Some(op(place).row as usize).filter(|_| op(place).is_instruction());
+                    let moved = row.and_then(|row| goals.get(&row));
+                    let key = moved.and_then(|(goal, rank)| Some((latest[goal]?, *rank)));
+                    if let Some(latest) = row.and_then(|row| latest.get_mut(&row)) {
+                        *latest = Some(*place);
+                    } else if matches!(op(place).kind, Kind::Mark(_, Boundary::Enter)) {
+                        latest.values_mut().for_each(|latest| *latest = None);
                     }
-                });
+                    key.unwrap_or((*place, usize::MAX))
+                };
+                let keys: Vec<_> = order.iter().map(key).collect();
+                order.sort_by_key(|place| keys[*place as usize]);
             }
             _ => {}
         }

@@ -77,7 +77,8 @@ impl Memory {
         }
         self.buses[simd / 2 % 2] = now + u64::from(op.port_cycles);
         let mut start = self.path_free.max(now) as f64;
-        self.path_free = self.path_free.max(now) + (f64::from(op.cycles) * conditions.memory_path_slowdown) as u64;
+        self.path_free = self.path_free.max(now)
+            + (f64::from(op.cycles) * conditions.memory_path_slowdown) as u64;
 
         let misses = |traffic| traffic == DramTraffic::All || op.is_streaming;
         if let Some(limit) = conditions.dram.filter(|limit| misses(limit.traffic)) {

@@ -34,10 +34,11 @@ pub(in crate::explain) fn propose(
     // Loads return in order, so those that stream from DRAM should go before those that hit a cache.
     let mut is_cached = BTreeSet::new();
     let is_waited_for = |block: &Range<usize>| block.clone().any(|row| is_load(&code[row], unit));
-    let cost =
-        |block: &Range<usize>| block.clone().map(|row| table.slot(row).all().cycles).sum::<u64>();
     // One block makes an edit that can be said in a sentence.
-    let block = hot_blocks(table).into_iter().filter(is_waited_for).max_by_key(cost)?;
+    let block = hot_blocks(table)
+        .into_iter()
+        .filter(is_waited_for)
+        .max_by_key(|block| cycles(table, block))?;
     let mut spare = spare_vgprs;
     for load in block.clone().filter(|row| is_load(&code[*row], unit)) {
         let Some(hoist) = hoist(code, block.start, load) else { continue };
@@ -52,7 +53,8 @@ pub(in crate::explain) fn propose(
         for row in hoist.slice.iter().copied().chain([load]) {
             let stays_with_load = row == load || code[row].writes_register(Register::M0);
             goals.entry(row).or_insert(if stays_with_load { hoist.goal } else { shadow });
-            is_cached.extend((stays_with_load && !code[load].has(Traits::STREAMING)).then_some(row));
+            is_cached
+                .extend((stays_with_load && !code[load].has(Traits::STREAMING)).then_some(row));
         }
         loads.push(load);
     }
@@ -67,21 +69,84 @@ pub(in crate::explain) fn propose(
     let streams = |row: &usize| code[*row].has(Traits::STREAMING);
     let changes_order = !loads.is_sorted_by_key(|row| !streams(row));
     let advice = match unit {
-        Unit::Lds => format!("Issue each of {} one wait earlier, into registers of its own.", those(table, "LDS read", &loads)),
+        Unit::Lds => format!(
+            "Issue each of {} one wait earlier, into registers of its own.",
+            those(table, "LDS read", &loads)
+        ),
         _ => {
             let together = loads.iter().all(|load| goals[load] == goal);
-            let whither = if together { "up to" } else { "as far up as their addresses allow, the first to" };
+            let whither =
+                if together { "up to" } else { "as far up as their addresses allow, the first to" };
             let order = if changes_order { ", with the streaming ones first" } else { "" };
             let has_slices = goals.len() > loads.len();
             let addresses = if has_slices { " Work out their addresses before that." } else { "" };
-            format!("Move {} {whither} {}, {after}{order}.{addresses}", those(table, "load", &loads), address(table, goal))
+            format!(
+                "Move {} {whither} {}, {after}{order}.{addresses}",
+                those(table, "load", &loads),
+                address(table, goal)
+            )
         }
     };
     let into_lds = loads.iter().any(|row| code[*row].has(Traits::INTO_LDS));
-    let shown = if into_lds { shown.given("no wave still reads the LDS that they fill") } else { shown };
+    let shown =
+        if into_lds { shown.given("no wave still reads the LDS that they fill") } else { shown };
     let mut moves: Vec<_> = goals.into_iter().collect();
     moves.sort_by_key(|(row, _)| changes_order && is_cached.contains(row));
     Some(Proposal { edits: vec![Edit::MoveUp(moves)], advice, shown })
+}
+
+/// Loads that a loop only passes on, as to LDS, can be issued in the iteration before, as soon as
+/// the last of the old values has been passed on. That needs no second buffer.
+pub(in crate::explain) fn into_previous_iteration(table: &Table<'_>) -> Option<Proposal> {
+    let code = &table.program.code.machine;
+    let is_whole_loop = |block: &Range<usize>| {
+        code.loop_of(block.start).is_some_and(|number| code.loops()[number].span == *block)
+    };
+    let block = hot_blocks(table)
+        .into_iter()
+        .filter(is_whole_loop)
+        .max_by_key(|block| cycles(table, block))?;
+    let accesses = || block.clone().filter(|row| code[*row].unit == Unit::VectorMemory);
+    let is_plain =
+        |row: usize| is_load(&code[row], Unit::VectorMemory) && !code[row].has(Traits::INTO_LDS);
+    let is_known_ahead = |load: usize| {
+        let sources = code[load].sources().flat_map(|read| read.registers());
+        let mut producers = sources.flat_map(|register| code.producers(load, register).producers);
+        slice(code, block.start..load).is_ok()
+            && producers.all(|it| !block.contains(&it.index) || code[it.index].access.is_none())
+    };
+    if !accesses().all(|row| is_plain(row) && is_known_ahead(row)) {
+        return None;
+    }
+    let loads: Vec<_> = accesses().collect();
+    let is_late_wait = |row: &usize| waits_for(&code[*row], &code[loads[0]]);
+    let last_wait = (*loads.last()?..block.end).rfind(is_late_wait)?;
+    let uses = |load: &usize| {
+        let registers = code[*load].writes.iter().flat_map(|write| write.registers());
+        registers.flat_map(|register| code.consumers(*load, register)).collect::<Vec<_>>()
+    };
+    let uses: Vec<_> = loads.iter().flat_map(uses).collect();
+    let is_own = uses.iter().all(|each| !each.is_carried && block.contains(&each.index));
+    let goal = uses.iter().map(|each| each.index).max()?.max(last_wait) + 1;
+    if !is_own || goal >= block.end {
+        return None;
+    }
+    let advice = format!(
+        "Issue {} in the iteration before, at {}, as soon as the old values have been used.",
+        those(table, "load", &loads),
+        address(table, goal)
+    );
+    let shown = ProposedEdit::new(EditKind::MoveUp, table, &loads, Some(goal));
+    let shown = shown.given("no wave writes that memory while the loop runs");
+    Some(Proposal {
+        edits: vec![Edit::MoveUp(loads.iter().map(|load| (*load, goal)).collect())],
+        advice,
+        shown,
+    })
+}
+
+fn cycles(table: &Table<'_>, block: &Range<usize>) -> u64 {
+    block.clone().map(|row| table.slot(row).all().cycles).sum()
 }
 
 fn is_load(instruction: &Descriptor, unit: Unit) -> bool {
@@ -140,8 +205,12 @@ fn slice(code: &Code, rows: Range<usize>) -> Result<Vec<usize>, usize> {
         slice.push(row);
     }
     // A register that was loaded before these rows is ready only after the wait for it.
-    let producers = needed.iter().flat_map(|register| code.producers(rows.start, register).producers);
-    let is_recent = |row: &usize| code[*row].has(Traits::LOAD | Traits::ATOMIC) && code.loop_of(*row) == code.loop_of(rows.start);
+    let producers =
+        needed.iter().flat_map(|register| code.producers(rows.start, register).producers);
+    let is_recent = |row: &usize| {
+        code[*row].has(Traits::LOAD | Traits::ATOMIC)
+            && code.loop_of(*row) == code.loop_of(rows.start)
+    };
     let loads: Vec<_> = producers.map(|reach| reach.index).filter(is_recent).collect();
     let covers = |row: &usize| loads.iter().any(|load| waits_for(&code[*row], &code[*load]));
     rows.rev().find(covers).map_or(Ok(slice), Err)

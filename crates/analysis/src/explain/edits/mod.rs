@@ -72,7 +72,12 @@ impl ProposedEdit {
     }
 
     pub(super) fn more_waves() -> ProposedEdit {
-        let edit = ProposedEdit { kind: EditKind::MoreWaves, sites: Vec::new(), before: None, must_hold: None };
+        let edit = ProposedEdit {
+            kind: EditKind::MoreWaves,
+            sites: Vec::new(),
+            before: None,
+            must_hold: None,
+        };
         edit.given("the cut adds no work, such as spills or more loads for smaller tiles")
     }
 

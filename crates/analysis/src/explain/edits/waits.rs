@@ -68,8 +68,10 @@ pub(in crate::explain) fn before_lds_reads(table: &Table<'_>, waits: &[Wait]) ->
             .is_some_and(is_read);
         let is_load = |row: &usize| code[*row].access.is_some_and(|it| it.queue.0 == counter);
         let is_loose = |other: &usize| limit(*other, counter).is_some_and(|left| left > 0);
-        let mut since_load = around(code, row, false).take_while(|row| !is_barrier(*row) && !is_load(row));
-        let in_same_loop = || around(code, row, false).find(is_loose).filter(|_| code.loop_of(row).is_some());
+        let mut since_load =
+            around(code, row, false).take_while(|row| !is_barrier(*row) && !is_load(row));
+        let in_same_loop =
+            || around(code, row, false).find(is_loose).filter(|_| code.loop_of(row).is_some());
         let own = since_load.find(is_loose).or_else(|| in_same_loop().filter(|_| reads_next));
         let fresh =
             around(code, row, false).take_while(|row| !is_barrier(*row)).filter(is_load).count();

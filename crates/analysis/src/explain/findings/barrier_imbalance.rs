@@ -88,7 +88,10 @@ mod tests {
     #[test]
     fn spares_barriers_that_only_pass_on_waits_for_memory() {
         let source = "loop 8\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 100 500\n s_barrier | stall 408 8\n end";
-        assert_eq!(finding("barrier_imbalance", &gfx9(source).waves([([0, 0, 0], 100), ([0, 1, 0], 100)])), None);
+        assert_eq!(
+            finding("barrier_imbalance", &gfx9(source).waves([([0, 0, 0], 100), ([0, 1, 0], 100)])),
+            None
+        );
     }
 
     #[test]

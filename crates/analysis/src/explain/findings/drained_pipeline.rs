@@ -1,5 +1,6 @@
 //! A wait blocks on loads whose results are not needed yet.
 
+use super::gain::Tried;
 use super::{Costs, Facts, Finding};
 use crate::explain::EditKind;
 use crate::explain::edits::waits;
@@ -8,7 +9,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let (table, all) = (facts.table, &facts.kernel.waits);
     let proposals = [waits::before_lds_reads(table, all), waits::until_first_use(table, all)];
     let tried = proposals.into_iter().filter_map(|proposal| facts.try_edit(proposal));
-    let tried = tried.max_by(|one, other| one.gain.middle().total_cmp(&other.gain.middle()))?;
+    let tried = tried.max_by(Tried::by_gain)?;
     let shown = &tried.proposal.shown;
     let is_changed =
         |(row, _): &(usize, _)| shown.sites.iter().any(|site| site.row.index() == *row);
@@ -65,7 +66,8 @@ mod tests {
              ds_read_b32 v1, v0\n s_waitcnt lgkmcnt(0) | stall 40\n 150 * v_add_f32 v2, v1, v1\n end"
         );
         let findings = explain(&gfx9(&source)).findings;
-        let findings: Vec<_> = findings.into_iter().filter(|each| each.rule != "small_grid").collect();
+        let findings: Vec<_> =
+            findings.into_iter().filter(|each| each.rule != "small_grid").collect();
         let edit = findings[0].edit.as_ref().unwrap();
         assert_eq!(
             (findings[0].rule, edit.sites[0].address, findings[0].suspicion),

@@ -66,7 +66,7 @@ mod tests {
 
     fn moved(between: &str) -> [Option<(u64, u64)>; 3] {
         let source = format!(
-            "loop 16\n s_barrier\n 60 * v_add_f32 v2, v3, v3\n {between}\n LOAD\n WAIT_LOAD | stall 400\n v_mov_b32 v4, v1\n end"
+            "loop 16\n s_barrier\n 60 * v_add_f32 v2, v3, v3\n {between}\n LOAD\n WAIT_LOAD | stall 400\n STORE\n end"
         );
         families(&source).map(|script| {
             let edit = finding(RULE, &script)?.edit?;
@@ -77,6 +77,15 @@ mod tests {
     #[test]
     fn names_the_place_to_which_a_load_and_its_address_can_move() {
         assert_eq!(moved("v_add_u32 v0, 4, v0"), [Some((0x10f8, 0x1004)); 3]);
+    }
+
+    #[test]
+    fn moves_a_load_that_heads_its_loop_into_the_iteration_before() {
+        let source = "loop 32\n LOAD\n WAIT_LOAD | stall 400\n v_mov_b32 v4, v1\n 90 * v_add_f32 v2, v4, v4\n end";
+        for script in families(source) {
+            let edit = finding(RULE, &script).unwrap().edit.unwrap();
+            assert_eq!((edit.kind, edit.before.unwrap().address), (EditKind::MoveUp, 0x100c));
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! What each finding's cure may gain, and which findings are only symptoms.
 
+use std::cmp::Ordering;
+
 use wavelens_machine::Unit;
 
 use super::{Costs, Facts, Finding, Words};
@@ -19,6 +21,12 @@ pub(in crate::explain) struct Tried {
     pub gain: Gain,
 }
 
+impl Tried {
+    pub(super) fn by_gain(one: &Tried, other: &Tried) -> Ordering {
+        one.gain.middle().total_cmp(&other.gain.middle())
+    }
+}
+
 impl Facts<'_> {
     /// What limits a compute unit that has work.
     pub(super) fn bound(&self) -> BoundKind {
@@ -34,7 +42,11 @@ impl Facts<'_> {
 
     /// The vector loads, issued earlier. Two rules ask for it.
     pub(super) fn loads_moved_up(&self) -> Option<&Tried> {
-        self.moved_up.get_or_init(|| self.try_earlier(Unit::VectorMemory)).as_ref()
+        let best = || {
+            let around = self.try_edit(earlier::into_previous_iteration(self.table));
+            around.into_iter().chain(self.try_earlier(Unit::VectorMemory)).max_by(Tried::by_gain)
+        };
+        self.moved_up.get_or_init(best).as_ref()
     }
 
     /// Tries to issue the loads of `unit` earlier.
@@ -97,13 +109,19 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
     {
         return finding.cured_by(tried);
     }
-    if let Some((_, gain)) = fitted.gain_of_more_waves().filter(|_| finding.rule == "occupancy_limit") {
-        let proposal = Proposal { edits: Vec::new(), advice: finding.advice.clone(), shown: ProposedEdit::more_waves() };
+    if let Some((_, gain)) =
+        fitted.gain_of_more_waves().filter(|_| finding.rule == "occupancy_limit")
+    {
+        let proposal = Proposal {
+            edits: Vec::new(),
+            advice: finding.advice.clone(),
+            shown: ProposedEdit::more_waves(),
+        };
         return finding.cured_by(Tried { proposal, gain });
     }
     let ceiling = match finding.rule {
         "slow_memory" => Some(fitted.ceiling(Ideal::VectorMemory)),
- "exposed_memory_latency" | "one_load_at_a_time" | "slow_exit" => {
+        "exposed_memory_latency" | "one_load_at_a_time" | "slow_exit" => {
             Some(fitted.ceiling(Ideal::VectorMemory).min(most))
         }
         "scalar_load_latency" | "scalar_load_among_lds" => {
@@ -111,7 +129,8 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
         }
         "lds_pressure" => Some(fitted.ceiling(Ideal::LdsBanks).min(most)),
         // The model's waves are all alike, so it sees only the part that the code's phases cause.
-        "barrier_imbalance" => Some(fitted.ceiling(Ideal::Barriers).min(most)).filter(|_| fitted.model.memory.lds_slowdown == 1.0),
+        "barrier_imbalance" => Some(fitted.ceiling(Ideal::Barriers).min(most))
+            .filter(|_| fitted.model.memory.lds_slowdown == 1.0),
         _ => None,
     };
     // The model can only lower an estimate where it accounts for most of the time.
@@ -126,8 +145,13 @@ pub(super) fn keep_causes(facts: &Facts<'_>, findings: &mut Vec<Finding>) {
             findings.iter().filter(|each| rules.contains(&each.rule) && each.edit.is_some());
         named.any(|each| each.predicted_gain_share.middle() >= EXPLAINING_GAIN)
     };
-    let best = findings.iter().map(|each| each.edit.as_ref().map_or(0.0, |_| each.predicted_gain_share.middle())).fold(0.0, f64::max);
-    let leads = |each: &Finding| each.rule == "drained_pipeline" && each.predicted_gain_share.middle() >= 0.7 * best;
+    let best = findings
+        .iter()
+        .map(|each| each.edit.as_ref().map_or(0.0, |_| each.predicted_gain_share.middle()))
+        .fold(0.0, f64::max);
+    let leads = |each: &Finding| {
+        each.rule == "drained_pipeline" && each.predicted_gain_share.middle() >= 0.7 * best
+    };
     let is_drained = explains(&["drained_pipeline"]) && findings.iter().any(leads);
     let has_load_edit = is_drained || explains(&["exposed_memory_latency", "waves_in_step"]);
     let rules: Vec<_> = findings.iter().map(|each| each.rule).collect();

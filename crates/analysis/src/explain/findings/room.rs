@@ -80,8 +80,13 @@ impl Facts<'_> {
             }
             Some(Some(resource)) => format!(
                 "Issue the loads as soon as their buffer is free. One more buffer does not fit the {} \
-                 at this occupancy.",
-                resource.label()
+                 {}.",
+                resource.label(),
+                if self.limits_within_reach().is_some() {
+                    "beside more waves"
+                } else {
+                    "at this occupancy"
+                }
             ),
         };
         let is_held_by_grid = self.kernel.occupancy.limited_by == [Resource::Grid];

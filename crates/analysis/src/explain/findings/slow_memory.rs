@@ -10,7 +10,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let bound = facts.bound();
     let loads = match bound {
         // Barriers can pass most of such waits on to other waves.
-        kind if kind.is_memory() => facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?,
+        kind if kind.is_memory() => {
+            facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?
+        }
         _ => facts.load_waits()?,
     };
     let is_saturated = bound == BoundKind::MemoryThroughput;
@@ -20,7 +22,11 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let is_long = loads.latency_cycles >= QUEUEING_CYCLES;
     let words = Words {
         rule: "slow_memory",
-        title: if is_saturated { "Memory delivers no faster" } else { "Loads are late although they are issued ahead" },
+        title: if is_saturated {
+            "Memory delivers no faster"
+        } else {
+            "Loads are late although they are issued ahead"
+        },
         evidence: format!(
             "Waits for vector loads take {}. On average a wait starts {:.0} cycles after its load, \
              and still ends only {:.0} cycles after it.",

@@ -82,7 +82,9 @@ mod tests {
 
     #[test]
     fn spares_a_kernel_that_waits_for_memory() {
-        let source = format!("loop 8\n {MATRIX}\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 400\n end");
+        let source = format!(
+            "loop 8\n {MATRIX}\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 400\n end"
+        );
         assert_eq!(finding("starved_matrix_unit", &gfx9(&source)), None);
     }
 

@@ -14,8 +14,10 @@ const BINDING_SHARE: f64 = 0.8;
 const AT_FLOOR_SHARE: f64 = 0.93;
 /// The launch bounds a kernel that leaves compute units empty for this share of its time.
 const EMPTY_SHARE: f64 = 0.4;
-/// Otherwise a part bounds it if it would gain this much without that part's cost.
-const TELLING_GAIN: f64 = 0.15;
+/// Otherwise a part bounds it if it would gain this part of its distance from the floor without
+/// that part's cost, and no less than the next share of its time.
+const TELLING_PART: f64 = 0.2;
+const LEAST_TELLING_GAIN: f64 = 0.1;
 /// A model that accounts for less of the time than this has missed the point.
 const LEAST_TIME_RATIO: f64 = 0.5;
 
@@ -131,7 +133,8 @@ impl Bound {
         let workload = fitted.workload();
         let floors = unit.floors;
         let dram = fitted.model.memory.dram.zip(fitted.best_dram_rate).map(|(limit, rate)| {
-            let marked = if limit.traffic == DramTraffic::All { Traits::empty() } else { Traits::STREAMING };
+            let marked =
+                if limit.traffic == DramTraffic::All { Traits::empty() } else { Traits::STREAMING };
             unit.sharing[1] * bytes(workload.code(), &unit.body, workload.lanes(), marked) / rate
         });
         // Bytes that came faster than that came from a cache.
@@ -149,7 +152,7 @@ impl Bound {
             .then(|| (floor_kind, format!("That alone needs {} of the time.", percent(share))));
         let (on_busy_unit, reason) = near_floor
             .or_else(|| unexplained(kernel, fitted))
-            .or_else(|| by_gains(kernel, fitted))
+            .or_else(|| by_gains(kernel, fitted, cycles / unit.cycles))
             .unwrap_or_else(|| {
                 let (kind, share) = (kind_of(highest), percent(cycles / unit.cycles));
                 (
@@ -160,7 +163,9 @@ impl Bound {
                 )
             });
         let (kind, reason) = match launch(kernel) {
-            Some((kind, why)) if on_busy_unit != BoundKind::Unknown => (kind, format!("{why} Those with work are bound by {}.", on_busy_unit.label())),
+            Some((kind, why)) if on_busy_unit != BoundKind::Unknown => {
+                (kind, format!("{why} Those with work are bound by {}.", on_busy_unit.label()))
+            }
             launch => launch.unwrap_or((on_busy_unit, reason)),
         };
         Bound {
@@ -217,7 +222,11 @@ fn unexplained(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(Bound
 }
 
 /// Barriers mostly pass on the delays of memory and the LDS, so they come last.
-fn by_gains(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKind, String)> {
+fn by_gains(
+    kernel: &KernelExplanation,
+    fitted: &Fitted<'_>,
+    floor_share: f64,
+) -> Option<(BoundKind, String)> {
     let time_in = |wanted: fn(Activity) -> bool| {
         kernel
             .parts
@@ -235,7 +244,9 @@ fn by_gains(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKin
         (Ideal::LdsBanks, BoundKind::Lds, "If the LDS served every access at once"),
     ];
     let with_gain = |(part, kind, premise)| (fitted.ceiling(part), kind, premise);
-    let telling = |(gain, ..): &(f64, _, _)| *gain >= TELLING_GAIN;
+    let telling = |(gain, ..): &(f64, _, _)| {
+        *gain >= LEAST_TELLING_GAIN.max(TELLING_PART * (1.0 - floor_share))
+    };
     let cause = causes
         .into_iter()
         .map(with_gain)
@@ -243,7 +254,10 @@ fn by_gains(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKin
         .max_by(|one, other| one.0.total_cmp(&other.0));
     let barriers =
         || Some(with_gain((Ideal::Barriers, BoundKind::Barriers, "Without them"))).filter(telling);
-    let (gain, kind, premise) = cause.or_else(barriers)?;
+    // Without barriers waves also drift apart, which is no gain that the barriers' own time shows.
+    let waits_at_barriers =
+        kernel.share(time_in(|it| it == Activity::Barrier)) >= LEAST_TELLING_GAIN;
+    let (gain, kind, premise) = cause.or_else(|| waits_at_barriers.then(barriers)?)?;
     if fitted.ceiling(Ideal::HalfValu) > gain {
         return None;
     }

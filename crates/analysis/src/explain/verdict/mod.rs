@@ -62,7 +62,11 @@ impl<'a> Unit<'a> {
         let simds = workload.resident_waves().min(*code.target().timing.simds as usize);
         let (sharing, traced) = ([on_simd, on_simd * simds as f64], &table.program.code);
         let text = |row: usize| &*traced.listing.rows()[row].text;
-        let floors = least_floors(workload, &body, sharing, &other_targets(&traced.choice), text);
+        let mut floors = body.floors(code, sharing);
+        // Waves that beat a floor of the assumed GPU ran on another.
+        if floors.binding().1 > cycles {
+            floors = least_floors(workload, &body, sharing, &other_targets(&traced.choice), text);
+        }
         Unit { main_loop, body, cycles: cycles.max(1.0), sharing, floors }
     }
 }
