@@ -9,48 +9,96 @@ use wavelens_decode::Record;
 const STRETCH_INSTRUCTIONS: usize = 4096;
 const STRETCH_CYCLES: u64 = 1 << 20;
 
-/// What the first pass notes: the deliveries of waves and of other-SIMD records, in stretches.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Horizon {
-    stretches: Vec<Stretch>,
+/// What the first pass notes of the waves, and apart from them of the other-SIMD records: how the
+/// two interleave depends on how the trace was cut.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Horizon([Vec<Stretch>; 2]);
+
+/// The stretches depend on the cuts too, so only what they cover is compared.
+impl PartialEq for Horizon {
+    fn eq(&self, other: &Horizon) -> bool {
+        let records = |all: &Vec<Stretch>| all.iter().map(|stretch| stretch.records).sum::<usize>();
+        self.0.iter().map(records).eq(other.0.iter().map(records))
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Eq for Horizon {}
+
+#[derive(Clone, Copy, Debug)]
 struct Stretch {
-    deliveries: usize,
+    records: usize,
     instructions: usize,
     earliest: i64,
 }
 
+/// The list that a delivery belongs to, and the delivery as a stretch.
+fn stretch_of(record: Record<'_>) -> Option<(usize, Stretch)> {
+    match record {
+        Record::Wave(wave) => Some((
+            0,
+            Stretch { records: 1, instructions: wave.instructions.len(), earliest: wave.begin },
+        )),
+        Record::OtherSimd(all) => {
+            let earliest = all.iter().map(|one| one.time).min()?;
+            Some((1, Stretch { records: all.len(), instructions: all.len(), earliest }))
+        }
+        _ => None,
+    }
+}
+
 impl Horizon {
     pub(crate) fn note(&mut self, record: Record<'_>) {
-        let (earliest, instructions) = match record {
-            Record::Wave(wave) => (wave.begin, wave.instructions.len()),
-            Record::OtherSimd(all) => {
-                (all.iter().map(|one| one.time).min().unwrap_or(i64::MAX), all.len())
-            }
-            _ => return,
-        };
-        match self.stretches.last_mut() {
+        let Some((list, new)) = stretch_of(record) else { return };
+        match self.0[list].last_mut() {
             Some(last)
                 if last.instructions < STRETCH_INSTRUCTIONS
-                    && last.earliest.abs_diff(earliest) < STRETCH_CYCLES =>
+                    && last.earliest.abs_diff(new.earliest) < STRETCH_CYCLES =>
             {
-                last.deliveries += 1;
-                last.instructions += instructions;
-                last.earliest = last.earliest.min(earliest);
+                last.records += new.records;
+                last.instructions += new.instructions;
+                last.earliest = last.earliest.min(new.earliest);
             }
-            _ => self.stretches.push(Stretch { deliveries: 1, instructions, earliest }),
+            _ => self.0[list].push(new),
         }
     }
 
-    /// For each delivery in turn, a time before which neither it nor a later one has anything.
-    pub(crate) fn times(&self) -> impl Iterator<Item = i64> + use<> {
-        let mut stretches = self.stretches.clone();
-        for index in (1..stretches.len()).rev() {
-            stretches[index - 1].earliest =
-                stretches[index - 1].earliest.min(stretches[index].earliest);
+    /// Goes on with what a later part of the trace noted, on a clock that is `shift` behind.
+    pub(crate) fn append(&mut self, later: Horizon, shift: i64) {
+        let shifted = |one: Stretch| Stretch { earliest: one.earliest.wrapping_add(shift), ..one };
+        self.0
+            .iter_mut()
+            .zip(later.0)
+            .for_each(|(all, more)| all.extend(more.into_iter().map(shifted)));
+    }
+
+    pub(crate) fn outlook(&self) -> Outlook {
+        Outlook(self.0.clone().map(|mut stretches| {
+            stretches.reverse();
+            let mut earliest = i64::MAX;
+            for stretch in &mut stretches {
+                earliest = earliest.min(stretch.earliest);
+                stretch.earliest = earliest;
+            }
+            stretches
+        }))
+    }
+}
+
+/// The stretches that the second pass has yet to see, the next one last.
+#[derive(Debug)]
+pub(crate) struct Outlook([Vec<Stretch>; 2]);
+
+impl Outlook {
+    /// Takes each delivery in turn, and gives a time before which neither it nor a later one has
+    /// anything.
+    pub(crate) fn before(&mut self, record: Record<'_>) -> Option<i64> {
+        let (list, Stretch { mut records, .. }) = stretch_of(record)?;
+        self.0[list].last()?;
+        let horizon = self.0.iter().filter_map(|all| Some(all.last()?.earliest)).min();
+        while let Some(done) = self.0[list].pop_if(|next| next.records <= records) {
+            records -= done.records;
         }
-        stretches.into_iter().flat_map(|each| std::iter::repeat_n(each.earliest, each.deliveries))
+        self.0[list].last_mut().into_iter().for_each(|next| next.records -= records);
+        horizon
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::stitch::Rules;
+use crate::stops::Guide;
 use crate::waves::{Buffers, Delivery, gfx9, rdna};
 use crate::{Code, CodeRange, Error, Family, Header, Record};
 
@@ -92,7 +93,7 @@ impl Decoder {
         code: &mut dyn Code,
         sink: &mut dyn FnMut(Record<'_>),
     ) -> Result<Header, Error> {
-        self.run(trace, code, sink, false)
+        self.run(trace, code, sink, false, None)
     }
 
     /// Like [`decode`](Self::decode), for a further trace of the same program: `code` is not asked
@@ -103,15 +104,16 @@ impl Decoder {
         code: &mut dyn Code,
         sink: &mut dyn FnMut(Record<'_>),
     ) -> Result<Header, Error> {
-        self.run(trace, code, sink, true)
+        self.run(trace, code, sink, true, None)
     }
 
-    fn run(
+    pub(crate) fn run(
         &mut self,
         trace: &[u8],
         code: &mut dyn Code,
         sink: &mut dyn FnMut(Record<'_>),
         same_code: bool,
+        guide: Option<&mut dyn Guide>,
     ) -> Result<Header, Error> {
         let header = Header::read(trace)?;
         if header.family == Family::Gfx9 && trace.len() == Header::BYTES {
@@ -120,10 +122,11 @@ impl Decoder {
         let Decoder { options, buffers, gfx9_tables, rdna_tables, bytes_read } = self;
         let rules = Rules { family: header.family, later_timing: options.timing == Timing::V0_2 };
         buffers.stitcher.begin_trace(rules, same_code);
-        let out = Delivery::new(header, options, buffers, bytes_read, code, sink);
+        let mut out = Delivery::new(header, options, buffers, bytes_read, code, sink);
+        out.stop = guide.as_ref().map_or(usize::MAX, |guide| guide.first_stop());
         match header.family {
-            Family::Gfx9 => gfx9::decode(trace, gfx9_tables.get_or_insert_default(), out),
-            _ => rdna::decode(trace, rdna_tables.get_or_insert_default(), out),
+            Family::Gfx9 => gfx9::decode(trace, gfx9_tables.get_or_insert_default(), out, guide),
+            _ => rdna::decode(trace, rdna_tables.get_or_insert_default(), out, guide),
         }
         Ok(header)
     }

@@ -54,7 +54,7 @@ impl fmt::Display for Family {
 }
 
 /// What a trace says of itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Header {
     /// Its format.

@@ -25,10 +25,14 @@ mod decoder;
 mod header;
 #[cfg(any(test, fuzzing))]
 pub mod path;
+// For `wavelens-analysis`, which has the threads.
+#[doc(hidden)]
+pub mod pieces;
 mod record;
 mod registers;
 mod scan;
 mod stitch;
+mod stops;
 #[cfg(test)]
 mod tests;
 pub mod tokens;

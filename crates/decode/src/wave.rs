@@ -55,7 +55,7 @@ pub struct Place {
 }
 
 /// What launched a wave. Fields that the family does not report are 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Launch {
     /// The micro-engine of the queue.

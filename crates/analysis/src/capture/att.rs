@@ -1,7 +1,9 @@
 //! Decodes one raw trace file.
 
+use std::mem::discriminant;
 use std::path::Path;
 
+use wavelens_decode::pieces::Cutting;
 use wavelens_decode::{
     Code, CodeRange, Decoder, Header, MAX_WAVE_INSTRUCTIONS, Options, Record, Warning,
     announced_code,
@@ -9,6 +11,7 @@ use wavelens_decode::{
 
 use super::mapped::TraceBytes;
 use super::{paths, text};
+use crate::parallel::Threads;
 use crate::{Health, Issue, IssueKind, Progress};
 
 /// The producer announces loaded code objects before the first wave, well within this.
@@ -47,59 +50,144 @@ pub(super) fn announcements(file: &Path) -> Vec<CodeRange> {
     with_start(file, announced_code).unwrap_or_default()
 }
 
-pub(super) fn stream(
-    file: &Path,
-    options: Options,
-    progress: &Progress,
-    code: &mut dyn Code,
-    sink: &mut dyn FnMut(Record<'_>),
-) -> Health {
-    let mut health = Health::default();
-    let Some(trace) = health.keep(TraceBytes::open(file).map_err(|cause| unreadable(file, cause)))
-    else {
-        return health;
-    };
-    let (mut decoder, mut running_waves, mut is_blank) = (Decoder::new(options), 0, true);
-    let decoded = progress.during(decoder.bytes_read(), trace.len() as u64, || {
-        decoder.decode(&trace, code, &mut |record| {
-            match record {
-                // Waves that the decoder gave up on say nothing about the trace buffer.
-                Record::Warning(Warning::WaveIncomplete)
-                    if health.has(IssueKind::UnreadableTrace) => {}
-                Record::Warning(warning) => {
-                    issue_of(warning).into_iter().for_each(|issue| health.add(issue.in_file(file)))
-                }
-                Record::Occupancy(changes) => {
-                    running_waves +=
-                        changes.iter().map(|change| if change.start { 1 } else { -1 }).sum::<i64>()
-                }
-                _ => {}
-            }
-            is_blank &= matches!(record, Record::Warning(_));
-            sink(record);
+/// What decoding a trace takes.
+pub(super) struct Reading<'a> {
+    pub(super) file: &'a Path,
+    pub(super) options: Options,
+    pub(super) progress: &'a Progress,
+}
+
+impl Reading<'_> {
+    pub(super) fn stream(&self, code: &mut dyn Code, sink: &mut dyn FnMut(Record<'_>)) -> Health {
+        self.checked(|trace| {
+            let (mut decoder, mut signs) = (Decoder::new(self.options.clone()), Signs::default());
+            self.progress.during(decoder.bytes_read(), trace.len() as u64, || {
+                decoder.decode(trace, code, &mut |record| {
+                    signs.note(record);
+                    sink(record);
+                })
+            })?;
+            Ok(signs)
         })
-    });
-    if let Err(cause) = trace.check_whole() {
-        // What else seems wrong comes from the zeros that were read in its place.
-        return Health::from_iter([unreadable(file, cause)]);
     }
-    // Even an engine that ran no wave records the loading of code, or its clocks.
-    if is_blank && decoded.is_ok() {
-        health.add(
-            Issue::new(IssueKind::Blank, "nothing was recorded after the header").in_file(file),
-        );
+
+    /// Gives the same records to `whole` from several threads.
+    pub(super) fn stream_in_parts<P: Part, C: Code>(
+        &self,
+        threads: Threads,
+        code: impl Fn() -> C + Sync,
+        whole: &mut P,
+    ) -> Health {
+        self.checked(|trace| {
+            let cutting = Cutting::new(trace.len(), threads.count());
+            let decode = |piece: &usize| {
+                let mut decoder = Decoder::new(self.options.clone());
+                let add = |(part, signs): &mut (P, Signs), record: Record<'_>| {
+                    signs.note(record);
+                    part.add(record);
+                };
+                self.progress.during(
+                    decoder.bytes_read(),
+                    ((trace.len() + piece) / cutting.pieces()) as u64,
+                    || {
+                        cutting.decode(
+                            *piece,
+                            &mut decoder,
+                            (trace, &mut code()),
+                            || (whole.blank(), Signs::default()),
+                            add,
+                        )
+                    },
+                )
+            };
+            let pieces = threads.map(&Vec::from_iter(0..cutting.pieces()), decode);
+            let mut all = Signs::default();
+            for ((part, signs), shift) in
+                Cutting::join(pieces.into_iter().collect::<Result<_, _>>()?)
+            {
+                whole.append(part, shift);
+                all.append(signs);
+            }
+            Ok(all)
+        })
     }
-    // The cut may fall between two traced waves, while only other compute units are busy.
-    if running_waves > 0
-        && !health.has(IssueKind::DataLost)
-        && !health.has(IssueKind::UnreadableTrace)
-    {
-        issue_of(Warning::WaveIncomplete)
-            .into_iter()
-            .for_each(|issue| health.add(issue.in_file(file)));
+
+    fn checked(
+        &self,
+        decode: impl FnOnce(&[u8]) -> Result<Signs, wavelens_decode::Error>,
+    ) -> Health {
+        let read = || {
+            let trace =
+                TraceBytes::open(self.file).map_err(|cause| unreadable(self.file, cause))?;
+            let signs = decode(&trace);
+            // What else seems wrong then comes from the zeros that were read in its place.
+            trace.check_whole().map_err(|cause| unreadable(self.file, cause))?;
+            signs.map_err(|error| refused(self.file, error))
+        };
+        match read() {
+            Ok(signs) => signs.issues().map(|issue| issue.in_file(self.file)).collect(),
+            Err(issue) => Health::from_iter([issue]),
+        }
     }
-    health.keep(decoded.map_err(|error| refused(file, error)));
-    health
+}
+
+/// What is made of consecutive records of an engine, and can be joined to what is made of the next.
+pub(crate) trait Part: Send + Sync {
+    /// One of the same engine that has no records yet.
+    fn blank(&self) -> Self;
+
+    fn add(&mut self, record: Record<'_>);
+
+    /// Goes on with `later`, to whose times `shift` has to be added.
+    fn append(&mut self, later: Self, shift: i64);
+}
+
+/// What the records show of a trace's health.
+#[derive(Default)]
+struct Signs {
+    /// The first of each kind.
+    warnings: Vec<Warning>,
+    running_waves: i64,
+    has_records: bool,
+}
+
+impl Signs {
+    fn note(&mut self, record: Record<'_>) {
+        match record {
+            Record::Warning(warning) if !self.has(warning) => self.warnings.push(warning),
+            Record::Occupancy(changes) => {
+                self.running_waves +=
+                    changes.iter().map(|change| if change.start { 1 } else { -1 }).sum::<i64>()
+            }
+            _ => {}
+        }
+        self.has_records |= !matches!(record, Record::Warning(_));
+    }
+
+    fn has(&self, warning: Warning) -> bool {
+        self.warnings.iter().any(|known| discriminant(known) == discriminant(&warning))
+    }
+
+    fn append(&mut self, later: Signs) {
+        later.warnings.into_iter().for_each(|warning| self.note(Record::Warning(warning)));
+        self.running_waves += later.running_waves;
+        self.has_records |= later.has_records;
+    }
+
+    fn issues(mut self) -> impl Iterator<Item = Issue> {
+        // The cut may fall between two traced waves, while only other compute units are busy.
+        if self.running_waves > 0 && !self.has(Warning::DataLost) {
+            self.note(Record::Warning(Warning::WaveIncomplete));
+        }
+        // Waves that the decoder gave up on say nothing about the trace buffer.
+        if self.has(Warning::TooLarge { byte_offset: 0 }) {
+            self.warnings.retain(|warning| *warning != Warning::WaveIncomplete);
+        }
+        // Even an engine that ran no wave records the loading of code, or its clocks.
+        let blank = (!self.has_records)
+            .then(|| Issue::new(IssueKind::Blank, "nothing was recorded after the header"));
+        self.warnings.into_iter().filter_map(issue_of).chain(blank)
+    }
 }
 
 /// Unmatched instructions are counted where waves are seen, which also covers raw addresses.

@@ -29,6 +29,7 @@ mod stats_csv;
 mod text;
 mod ui;
 
+pub(crate) use att::Part;
 pub(crate) use code::Program;
 pub(crate) use counter_files::CountedLaunch;
 pub use mapped::TraceBytes;

@@ -13,8 +13,7 @@ use crate::{Health, Issue, IssueKind, Listing};
 pub(super) fn profile(recording: &Recording) -> Profile {
     let surveys = recording.threads().map(recording.engines(), |engine| {
         let mut survey = Survey::new(engine.number);
-        let health = recording
-            .stream(engine, &mut Program::new(recording), &mut |record| survey.add(record));
+        let health = recording.stream_in_parts(engine, || Program::new(recording), &mut survey);
         (survey, health)
     });
     let mut health = recording.index_health();

@@ -1,10 +1,12 @@
 //! The one pass over an engine's records that a profile needs.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use wavelens_decode::{self as decode, Pc, Record, Wave};
 
-use super::{EngineSummary, Tally};
+use super::{EngineSummary, RecordCounts, Tally};
+use crate::capture::Part;
 
 /// The waves that start at one address.
 #[derive(Debug, Default)]
@@ -42,8 +44,35 @@ impl Survey {
             ..Survey::default()
         }
     }
+}
 
-    pub(super) fn add(&mut self, record: Record<'_>) {
+impl Part for Survey {
+    fn blank(&self) -> Survey {
+        Survey::new(self.summary.number)
+    }
+
+    fn append(&mut self, later: Survey, shift: i64) {
+        let EngineSummary { counts, wave_starts, horizon, .. } = &mut self.summary;
+        counts.add(later.summary.counts);
+        later
+            .summary
+            .wave_starts
+            .into_iter()
+            .for_each(|(simd, starts)| *wave_starts.entry(simd).or_default() += starts);
+        horizon.append(later.summary.horizon, shift);
+        for (entry, waves) in later.by_entry {
+            match self.by_entry.entry(entry) {
+                Entry::Occupied(earlier) => earlier.into_mut().merge(waves),
+                Entry::Vacant(place) => _ = place.insert(waves),
+            }
+        }
+        for (entry, mut launch) in later.launches {
+            launch.time = launch.time.wrapping_add(shift);
+            self.launches.entry(entry).or_insert(launch);
+        }
+    }
+
+    fn add(&mut self, record: Record<'_>) {
         self.summary.horizon.note(record);
         let counts = &mut self.summary.counts;
         match record {
@@ -73,7 +102,9 @@ impl Survey {
             _ => {}
         }
     }
+}
 
+impl Survey {
     fn add_wave(&mut self, wave: &Wave<'_>) {
         self.summary.counts.waves += 1;
         self.summary.counts.instructions += wave.instructions.len() as u64;
@@ -87,5 +118,32 @@ impl Survey {
         waves.cut_off += u64::from(!wave.complete);
         waves.pre_empted += u64::from(wave.contexts > 0);
         waves.units.insert((self.summary.number, wave.place.cu));
+    }
+}
+
+impl RecordCounts {
+    fn add(&mut self, other: RecordCounts) {
+        let RecordCounts {
+            waves,
+            instructions,
+            wave_starts,
+            wave_ends,
+            counter_samples,
+            shader_data,
+            real_time,
+            other_simd,
+            launches,
+            events,
+        } = other;
+        self.waves += waves;
+        self.instructions += instructions;
+        self.wave_starts += wave_starts;
+        self.wave_ends += wave_ends;
+        self.counter_samples += counter_samples;
+        self.shader_data += shader_data;
+        self.real_time += real_time;
+        self.other_simd += other_simd;
+        self.launches += launches;
+        self.events += events;
     }
 }

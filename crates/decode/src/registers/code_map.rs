@@ -22,7 +22,7 @@ impl CodeRange {
 }
 
 /// Ranges that do not overlap, by base.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct RangeTable(BTreeMap<u64, CodeRange>);
 
 impl RangeTable {
@@ -60,7 +60,7 @@ impl RangeTable {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct CodeMap {
     /// Whether a new range evicts those it overlaps, as in 0.2, where 0.1.6 keeps the old ones.
     newest_wins: bool,

@@ -31,7 +31,7 @@ pub(crate) enum Notice {
     CounterInterval { cycles: u32 },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Instrumentation {
     pub enabled: bool,
     pub real_time_hz: u64,

@@ -75,7 +75,7 @@ pub(crate) enum Effect {
     RealTimeWord(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Registers {
     header: Header,
     pub program: [u64; Queue::COUNT],

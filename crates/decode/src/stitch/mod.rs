@@ -11,8 +11,11 @@ mod program;
 mod runs;
 mod walk;
 
+use std::borrow::Cow;
+
 pub use classify::{branch_target, classify};
 
+use crate::stops::Digest;
 use crate::waves::WaveBody;
 use crate::{Family, Instruction, Pc};
 use program::{Cache, Program};
@@ -86,6 +89,15 @@ impl Stitching {
         self.journal.heap_bytes()
     }
 
+    /// `instructions` as they were before an early start changed any but their addresses.
+    pub fn as_traced<'a>(&self, instructions: &'a [Instruction]) -> Cow<'a, [Instruction]> {
+        let mut traced = Cow::from(instructions);
+        self.journal
+            .originals()
+            .for_each(|(position, original)| traced.to_mut()[position] = original);
+        traced
+    }
+
     /// Puts `instructions` and the walk back to where they began.
     fn restart(&mut self, instructions: &mut [Instruction]) {
         self.journal.undo(instructions);
@@ -115,6 +127,11 @@ impl Stitcher {
         } else {
             self.cache.clear();
         }
+    }
+
+    /// What it has learnt from earlier waves.
+    pub fn describe(&self, digest: &mut Digest) {
+        digest.add((self.cache.has_doubtful_lines, self.cache.marks()));
     }
 
     /// Stitches the start of a growing wave while its instructions are still in the processor's

@@ -47,7 +47,7 @@ pub(super) enum Role {
 }
 
 /// What earlier waves showed of an `s_barrier_wait`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Mark {
     Unseen,
     Matched,

@@ -1,9 +1,11 @@
 //! The code that waves ran, fetched as they reach it and reduced to flat arrays.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::classify::Class;
-use super::node::{Link, Node, Role};
+use super::node::{Link, Mark, Node, Role};
 use super::runs::{NOWHERE, Runs, way_of};
 use super::{Code, Rules};
 use crate::{Instruction, Pc};
@@ -32,6 +34,15 @@ impl Cache {
         self.runs.clear();
         (self.has_doubtful_lines, self.has_raw_addresses, self.has_missing_lines) =
             Default::default();
+    }
+
+    /// The barrier waits of which waves have shown something.
+    pub fn marks(&self) -> BTreeMap<Pc, Mark> {
+        self.nodes
+            .iter()
+            .filter(|node| node.mark != Mark::Unseen)
+            .map(|node| (node.pc, node.mark))
+            .collect()
     }
 
     /// Drops what another trace may see differently: raw addresses, and code that was missing.

@@ -47,9 +47,14 @@ impl Journal {
             + self.gaps.capacity() * size_of::<Gap>()
     }
 
+    /// What undoes the edits, in the order in which to apply it.
+    pub fn originals(&self) -> impl Iterator<Item = (usize, Instruction)> {
+        self.edits.iter().rev().copied()
+    }
+
     /// Puts `instructions` back as they were before the walk.
     pub fn undo(&mut self, instructions: &mut [Instruction]) {
-        for &(position, original) in self.edits.iter().rev() {
+        for (position, original) in self.originals() {
             instructions[position] = original;
         }
         instructions.iter_mut().for_each(|instruction| instruction.pc = Pc::UNKNOWN);

@@ -9,7 +9,7 @@ use crate::path::{PATH, Path};
 use crate::write::TraceWriter;
 use crate::{Category, Code, Decoder, Family, Line, Options, Pc, Place, Timing};
 
-struct ListedCode<'a>(&'a Listing);
+pub(super) struct ListedCode<'a>(pub(super) &'a Listing);
 
 impl Code for ListedCode<'_> {
     fn line(&mut self, pc: Pc) -> Option<Line<'_>> {

@@ -2,6 +2,7 @@
 
 use super::gfx9::{CYCLES_PER_DELTA, FORMAT, HEADER, misc};
 use super::{Field, Kind, Layout, Token, bytes_at, leading_padding};
+use crate::stops::Digest;
 
 pub(crate) struct Gfx9Reader<'a> {
     pub trace: &'a [u8],
@@ -45,6 +46,28 @@ impl<'a> Gfx9Reader<'a> {
     /// Passes over zeros, which are tokens that do nothing.
     pub fn skip_padding(&mut self) {
         self.byte_offset += leading_padding(&self.trace[self.byte_offset..]);
+    }
+
+    /// Goes on at a token between `byte_offset` and `stop`. The clock stays, unless it can be set.
+    pub fn jump(&mut self, byte_offset: usize, stop: usize) {
+        // Whatever word is taken for a token, the lengths soon lead to a real one.
+        let settled = byte_offset + (stop - byte_offset) / 32;
+        let ahead = |from| std::iter::successors(self.peek(from), |&(_, end)| self.peek(end));
+        let first = ahead(byte_offset)
+            .map(|(_, end)| end)
+            .find(|end| *end >= settled)
+            .unwrap_or(byte_offset);
+        // Waves that saw the clock leap at the next reset would be of no use.
+        let mut near = ahead(first).take_while(|(_, end)| self.stamp_base != 0 && *end < stop);
+        let reset =
+            near.find(|(token, _)| is_time_reset(token)).map(|(token, _)| token.bit_offset / 8);
+        drop(near);
+        (self.byte_offset, self.claimed) = (reset.unwrap_or(first), None);
+    }
+
+    pub fn describe(&self, digest: &mut Digest) {
+        digest.add((self.byte_offset, self.claimed.filter(|offset| *offset >= self.byte_offset)));
+        digest.add((self.stamp_base != 0).then(|| self.stamp_base.wrapping_add(self.clock)));
     }
 
     /// The token at `byte_offset` and the offset after it, unless the trace ends within it.

@@ -53,7 +53,7 @@ pub(crate) const fn rank_and_delta(index: u64) -> (u8, u8) {
 }
 
 /// The five slots that issued vector arithmetic last, one a byte, the latest lowest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Recency(u64);
 
 impl Recency {

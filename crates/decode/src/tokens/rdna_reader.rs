@@ -106,6 +106,15 @@ impl<'a> RdnaReader<'a> {
         self.bit_offset = self.bit_offset.max(8 * (byte_offset + leading_padding(ahead)));
     }
 
+    /// Goes on at a token between `byte_offset` and `stop`, with the same clock.
+    pub fn jump(&mut self, byte_offset: usize, stop: usize) {
+        // Whatever bits are taken for a token, the lengths soon lead to a real one.
+        let (clock, settled) = (self.clock, byte_offset + (stop - byte_offset) / 32);
+        self.bit_offset = 8 * byte_offset;
+        while self.bit_offset / 8 < settled && self.next().is_some() {}
+        self.clock = clock;
+    }
+
     /// Applies what only a few kinds of token do to the reader.
     #[inline(always)]
     fn follow(&mut self, token: &mut Token) {

@@ -1,6 +1,9 @@
 //! The part of a wave in flight that is the same in every family.
 
+use std::hash::Hasher;
+
 use crate::stitch::{Anchor, Stitching};
+use crate::stops::Digest;
 use crate::{Instruction, Launch, Pc, Place, State, StateSpan, Wave};
 
 /// The most instructions that one wave may have: 2 GiB of records. Past it, or when memory runs
@@ -117,6 +120,45 @@ impl WaveBody {
             _ if open == 0 => self.anchors.push(Anchor { position: self.instructions.len(), pc }),
             count => self.anchors[count - open].pc = pc,
         }
+    }
+
+    pub fn describe(&self, digest: &mut Digest) {
+        let WaveBody {
+            instructions,
+            timeline,
+            anchors,
+            stitching,
+            place,
+            launch,
+            entry,
+            begin,
+            end,
+            contexts,
+            complete,
+            trapped,
+            barrier_waits_may_be_silent,
+        } = self;
+        digest.add((
+            place,
+            launch,
+            entry,
+            contexts,
+            complete,
+            trapped,
+            barrier_waits_may_be_silent,
+        ));
+        digest.add((instructions.len(), timeline.len(), anchors.len()));
+        digest.add_time(*begin);
+        digest.add_optional_time(*end);
+        anchors.iter().for_each(|anchor| digest.add((anchor.position, anchor.pc)));
+        for one in stitching.as_traced(instructions).iter() {
+            let head = one.stall() << 8 | u32::from(one.category_number());
+            digest.write_u64(u64::from(head) << 32 | u64::from(one.duration as u32));
+            digest.add_time(one.time);
+        }
+        timeline.iter().for_each(|span| {
+            digest.write_u64((span.state as u64) << 32 | u64::from(span.duration as u32))
+        });
     }
 
     pub fn as_record(&self) -> Wave<'_> {

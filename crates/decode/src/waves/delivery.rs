@@ -9,6 +9,7 @@ use crate::cpu::short_cuts;
 use crate::registers::code_map::RangeTable;
 use crate::registers::{Effect, Registers};
 use crate::stitch::Stitcher;
+use crate::stops::Digest;
 use crate::tokens::Token;
 use crate::{
     Code, Event, EventKind, Family, Header, Launch, Occupancy, Options, OtherSimd, Pc, Place,
@@ -66,6 +67,10 @@ pub(crate) struct Delivery<'a> {
     pub(super) options: &'a Options,
     pub(super) registers: Registers,
     pub(super) lost_packets: bool,
+    /// The byte offset from which the next token is at a stop.
+    pub(crate) stop: usize,
+    /// The last reading of real time that a stop delivered, which the next may be merged into.
+    delivered_real_time: Option<RealTime>,
     buffers: &'a mut Buffers,
     code: &'a mut dyn Code,
     sink: &'a mut dyn FnMut(Record<'_>),
@@ -92,6 +97,8 @@ impl<'a> Delivery<'a> {
             options,
             registers: Registers::new(header),
             lost_packets: false,
+            stop: usize::MAX,
+            delivered_real_time: None,
             buffers,
             code,
             sink,
@@ -192,7 +199,7 @@ impl<'a> Delivery<'a> {
 
     /// With `merge`, a sample that does not advance both clocks is averaged into the last one.
     pub(super) fn real_time(&mut self, sample: RealTime, merge: bool) {
-        match self.buffers.real_time.last_mut() {
+        match self.buffers.real_time.last_mut().or(self.delivered_real_time.as_mut()) {
             Some(last) if merge && (sample.cycle <= last.cycle || sample.tick <= last.tick) => {
                 last.cycle = last.cycle.midpoint(sample.cycle);
                 last.tick = last.tick.midpoint(sample.tick);
@@ -253,12 +260,36 @@ impl<'a> Delivery<'a> {
         self.buffers.spare_waves.push(wave);
     }
 
-    /// Delivers all that is held, then `open_waves`, then what is known of the whole trace.
-    pub(super) fn finish(&mut self, trace: &[u8], open_waves: impl Iterator<Item = WaveBody>) {
+    fn flush(&mut self) {
         self.flush_occupancy();
+        self.delivered_real_time =
+            self.buffers.real_time.last().copied().or(self.delivered_real_time);
         self.flush_real_time();
         deliver(self.sink, &mut self.buffers.shader_data, |list| Record::ShaderData(list));
         deliver(self.sink, &mut self.buffers.other_simd, |list| Record::OtherSimd(list));
+    }
+
+    /// Goes on at `offset` with no waves.
+    pub(super) fn jump(&mut self, offset: usize, stop: usize) {
+        self.buffers.residents.clear();
+        (self.reported_offset, self.stop) = (offset, stop);
+    }
+
+    /// Delivers all that is held, and lets each warning be given again.
+    pub(super) fn flush_and_describe(&mut self, digest: &mut Digest) {
+        self.flush();
+        self.warned.clear();
+        digest.add((self.header, &self.registers, self.lost_packets));
+        // Only from gfx10 on are readings merged, and only one of this very cycle by its cycle.
+        let last = self.delivered_real_time.filter(|_| self.header.family != Family::Gfx9);
+        digest.add(last.map(|last| (last.tick, digest.is_now(last.cycle))));
+        self.buffers.residents.taken().for_each(|resident| digest.add(resident));
+        self.buffers.stitcher.describe(digest);
+    }
+
+    /// Delivers all that is held, then `open_waves`, then what is known of the whole trace.
+    pub(super) fn finish(&mut self, trace: &[u8], open_waves: impl Iterator<Item = WaveBody>) {
+        self.flush();
         open_waves.for_each(|wave| self.deliver_wave(wave));
         if self.lost_packets {
             self.warn(Warning::DataLost);

@@ -35,6 +35,12 @@ impl Residents {
         (self.is_taken[index / 64] >> (index % 64) & 1 == 1).then(|| self.entries[index])
     }
 
+    /// Each taken place by its number, with its wave's entry.
+    pub fn taken(&self) -> impl Iterator<Item = (usize, Pc)> {
+        let places = (0..PLACES).filter(|index| self.is_taken[index / 64] >> (index % 64) & 1 == 1);
+        places.map(|index| (index, self.entries[index]))
+    }
+
     /// Returns the entry of the wave that was there.
     #[inline]
     pub fn occupy(&mut self, place: Place, entry: Pc) -> Option<Pc> {

@@ -76,7 +76,8 @@ impl<'a> EngineFiles<'a> {
         EngineFiles { folder, lines, program, counters: Vec::new(), written }
     }
 
-    pub(super) fn finish(self) -> io::Result<Written> {
+    pub(super) fn finish(mut self) -> io::Result<Written> {
+        self.written.states.finish(self.folder)?;
         samples::write_counters(self.folder, self.written.number, self.counters)?;
         Ok(self.written)
     }
@@ -114,7 +115,7 @@ impl Sink for EngineFiles<'_> {
         let serial = in_slot.len();
         let name = format!("se{engine}_sm{simd}_sl{slot}_wv{serial}.json");
         in_slot.insert(serial, (name.clone(), wave.begin, wave.end));
-        self.written.states.add(wave);
+        self.written.states.add(wave, self.folder)?;
         let file = WaveFile {
             duration: wave.end.wrapping_sub(wave.begin),
             name: format!("SE{engine}"),

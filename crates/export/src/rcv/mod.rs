@@ -58,7 +58,7 @@ fn write_dispatch(parent: &Path, name: &str, dispatch: &Dispatch) -> io::Result<
     );
     let engines = engines.value.into_iter().collect::<io::Result<Vec<_>>>()?;
     index::write(&folder, dispatch, &engines)?;
-    states::write(&folder, engines.into_iter().map(|engine| engine.states))?;
+    states::write(&folder, &Vec::from_iter(engines.iter().map(|engine| &engine.states)))?;
     snapshots::write(&folder, dispatch)
 }
 

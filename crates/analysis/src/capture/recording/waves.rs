@@ -1,10 +1,12 @@
 //! The waves of a recording, from each engine's trace or else from JSON.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use wavelens_decode::{Code, Options, Record};
 
 use super::{Engine, Recording};
+use crate::capture::att::{Part, Reading};
 use crate::capture::ui::UiFolder;
 use crate::capture::{att, paths};
 use crate::{Health, Issue, IssueKind};
@@ -75,25 +77,48 @@ impl Recording {
         code: &mut dyn Code,
         sink: &mut dyn FnMut(Record<'_>),
     ) -> Health {
-        let asked = &self.context.options;
         match (&engine.trace_file, &self.ui) {
-            (Some(file), _) => {
-                let mut options = Options::default();
-                (options.timing, options.known_code) = (asked.timing, self.layout().ranges.clone());
-                let health = att::stream(file, options, &asked.progress, code, sink);
-                if paths::size(file) == engine.trace_bytes {
-                    return health;
-                }
-                let changed = Issue::new(
-                    IssueKind::UnreadableTrace,
-                    "the file was truncated or changed while it was read",
-                );
-                let changed = changed.in_file(&self.shown(file));
-                Health::from_iter([self.changed_trace.get_or_init(|| changed).clone()])
-            }
-            (None, Some(ui)) => ui.stream(engine.number, self.saved(), asked, sink),
+            (Some(file), _) => self.read_trace(engine, file, |reading| reading.stream(code, sink)),
+            (None, Some(ui)) => ui.stream(engine.number, self.saved(), &self.context.options, sink),
             (None, None) => Health::default(),
         }
+    }
+
+    /// The same, with a large trace cut into parts for several threads.
+    pub(crate) fn stream_in_parts<C: Code>(
+        &self,
+        engine: &Engine,
+        code: impl Fn() -> C + Sync,
+        whole: &mut impl Part,
+    ) -> Health {
+        match &engine.trace_file {
+            Some(file) => self.read_trace(engine, file, |reading| {
+                reading.stream_in_parts(self.threads(), code, whole)
+            }),
+            None => self.stream(engine, &mut code(), &mut |record| whole.add(record)),
+        }
+    }
+
+    fn read_trace(
+        &self,
+        engine: &Engine,
+        file: &Path,
+        read: impl FnOnce(Reading<'_>) -> Health,
+    ) -> Health {
+        let (asked, mut options) = (&self.context.options, Options::default());
+        (options.timing, options.known_code) = (asked.timing, self.layout().ranges.clone());
+        let health = read(Reading { file, options, progress: &asked.progress });
+        if paths::size(file) == engine.trace_bytes {
+            return health;
+        }
+        let changed = Issue::new(
+            IssueKind::UnreadableTrace,
+            "the file was truncated or changed while it was read",
+        );
+        Health::from_iter([self
+            .changed_trace
+            .get_or_init(|| changed.in_file(&self.shown(file)))
+            .clone()])
     }
 
     pub(crate) fn changed_trace(&self) -> Option<&Issue> {

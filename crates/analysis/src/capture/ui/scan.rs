@@ -29,6 +29,10 @@ impl Scanner<'_> {
             return Some(());
         }
         loop {
+            while let Some((row, length)) = self.rest.first_chunk().and_then(compact_row) {
+                each(row);
+                self.rest = &self.rest[length..];
+            }
             let mut row = [0; N];
             for (index, cell) in row.iter_mut().enumerate() {
                 self.take(if index == 0 { b'[' } else { b',' }).then_some(())?;
@@ -72,6 +76,47 @@ impl Scanner<'_> {
     }
 }
 
+/// Holds any row that [`compact_row`] reads, wherever its last word begins.
+const WINDOW: usize = 128 + 8;
+
+/// Reads a row and the comma after it as rocprofv3 writes them, and gives their length. Numbers
+/// differ in length at random, so a loop over their digits would mispredict on most.
+#[inline(always)]
+fn compact_row<const N: usize>(text: &[u8; WINDOW]) -> Option<([i64; N], usize)> {
+    let word =
+        |at: usize| u64::from_le_bytes(*text[at % 128..].first_chunk().expect("it has room"));
+    let (mut row, mut at, mut is_right) = ([0; N], 1, text[0] == b'[');
+    for (index, cell) in row.iter_mut().enumerate() {
+        let (mut value, mut digits) = leading_digits(word(at));
+        is_right &= digits > 0;
+        if digits == 8 {
+            let (low, more) = leading_digits(word(at + 8));
+            const POWERS: [u64; 9] =
+                [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+            (value, digits) = (value * POWERS[more] + if more > 0 { low } else { 0 }, 8 + more);
+        }
+        at += digits + 1;
+        is_right &= text[(at - 1) % 128] == if index + 1 == N { b']' } else { b',' };
+        *cell = value as i64;
+    }
+    const { assert!(17 * N + 2 < 128) };
+    (is_right && text[at % 128] == b',').then_some((row, at + 1))
+}
+
+/// The number that the eight letters of `word` begin with, if they do, and its length.
+#[inline(always)]
+fn leading_digits(word: u64) -> (u64, usize) {
+    const EACH: u64 = u64::MAX / 255;
+    let digits = word ^ (EACH * b'0' as u64);
+    let others = (digits.wrapping_add(EACH * (0x80 - 10)) | digits) & (EACH * 0x80);
+    let length = others.trailing_zeros() / 8;
+    // Neighbours are joined to pairs, then to fours, then to all eight.
+    let digits = digits.wrapping_shl(64 - 8 * length);
+    let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(1 + (10_000 << 32)) >> 32, length as usize)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -88,6 +133,17 @@ mod tests {
     }
 
     #[test]
+    fn compact_rows_of_any_length_read_as_a_json_parser_reads_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut number = || {
+            random.i64(0..10i64.pow(18)) / 10i64.pow(random.u32(..18))
+                * [1, 1, 1, -1][random.usize(..4)]
+        };
+        let rows: Vec<_> = (0..2000).map(|_| [number(), number()]).collect();
+        assert_eq!(pairs(&serde_json::to_string(&rows).unwrap()[1..]), Some(rows));
+    }
+
+    #[test]
     fn anything_but_rows_of_integers_is_refused() {
         for text in [
             "[1]]",
@@ -99,6 +155,7 @@ mod tests {
             "[1,99999999999999999999]]",
         ] {
             assert_eq!(pairs(text), None, "{text}");
+            assert_eq!(pairs(&format!("{text}{:200}", "")), None, "{text}");
         }
     }
 }

@@ -21,6 +21,7 @@ use crate::explain::pipes::Pipe;
 use crate::explain::program::Program;
 use crate::explain::step::Step;
 use crate::explain::{Modelling, Options, WaveName};
+use crate::horizon::Outlook;
 use crate::{ClockReadings, Dispatch, Engine, Fold, ListedWave, Origin};
 
 /// What the engines of a dispatch share.
@@ -45,7 +46,7 @@ pub(super) struct EnginePass<'a> {
     plan: &'a Plan<'a>,
     engine: u32,
     next_id: u64,
-    horizons: Box<dyn Iterator<Item = i64>>,
+    outlook: Outlook,
     /// Nothing still to come lies before this time.
     horizon: i64,
     walker: Walker<'a>,
@@ -73,7 +74,7 @@ impl<'a> EnginePass<'a> {
             plan,
             engine: engine.number,
             next_id: earlier.iter().map(|summary| summary.counts.waves).sum(),
-            horizons: Box::new(own.horizon.times()),
+            outlook: own.horizon.outlook(),
             horizon: i64::MIN,
             walker: Walker::new(plan.program),
             router: Router::default(),
@@ -90,8 +91,9 @@ impl<'a> EnginePass<'a> {
         }
     }
 
-    fn before_delivery(&mut self) {
-        if let Some(horizon) = self.horizons.next().filter(|horizon| *horizon > self.horizon) {
+    fn before_delivery(&mut self, record: Record<'_>) {
+        if let Some(horizon) = self.outlook.before(record).filter(|horizon| *horizon > self.horizon)
+        {
             self.settle(horizon);
         }
     }
@@ -113,7 +115,7 @@ impl<'a> EnginePass<'a> {
     }
 
     fn add_other_simd(&mut self, all: &[OtherSimd]) {
-        self.before_delivery();
+        self.before_delivery(Record::OtherSimd(all));
         let busy = &mut self.busy[0];
         for one in all {
             busy.occupy(Pipe::Memory as usize, busy.offset(one.time), one.cycles.into());
@@ -153,7 +155,7 @@ impl<'a> EnginePass<'a> {
 
 impl Fold for EnginePass<'_> {
     fn wave(&mut self, wave: &ListedWave<'_>) {
-        self.before_delivery();
+        self.before_delivery(Record::Wave(wave));
         let name = WaveName::new(self.next_id, self.engine, wave.place);
         self.next_id += 1;
         let counts = !wave.instructions.is_empty() && self.plan.has_waves();

@@ -11,7 +11,9 @@ const MOST_BACKFILLS: u32 = 16;
 
 pub(super) struct Counters {
     pub samples: Vec<CounterSample>,
-    interval: i64,
+    /// Whether there has been a sample. Until then, the interval is all its state.
+    pub has_begun: bool,
+    pub interval: i64,
     backfills: u32,
     /// The time of each series' last sample since the interval is known, or 0.
     last_time: [i64; SERIES],
@@ -27,10 +29,17 @@ fn zeros(series: usize, time: i64) -> CounterSample {
 
 impl Counters {
     pub fn new() -> Counters {
-        Counters { samples: Vec::new(), interval: 0, backfills: 0, last_time: [0; SERIES] }
+        Counters {
+            samples: Vec::new(),
+            has_begun: false,
+            interval: 0,
+            backfills: 0,
+            last_time: [0; SERIES],
+        }
     }
 
     pub fn add(&mut self, sample: CounterSample) {
+        self.has_begun = true;
         if self.interval != 0 {
             let previous = std::mem::replace(&mut self.last_time[series(&sample)], sample.time);
             if previous > 0 && sample.time > previous + self.interval {

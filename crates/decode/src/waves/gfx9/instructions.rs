@@ -20,7 +20,8 @@ impl Gfx9Decoder<'_> {
     /// Reads blocks, up to a token that none takes.
     #[inline(always)]
     pub(super) fn read_blocks(&mut self, block: &mut Block) -> Result<(), TooLarge> {
-        while let Some(window) = Window::at(self.reader.trace, self.reader.byte_offset) {
+        let trace = &self.reader.trace[..self.reader.trace.len().min(self.out.stop - 8)];
+        while let Some(window) = Window::at(trace, self.reader.byte_offset) {
             let (epoch, reader) = (self.slots.epoch, &mut self.reader);
             let (Some(place), Some(time)) =
                 (epoch.place(reader.byte_offset), epoch.time(reader.clock))

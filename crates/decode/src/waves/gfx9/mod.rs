@@ -10,13 +10,17 @@ mod outcome;
 mod queue;
 mod real_time;
 mod slots;
+mod stops;
 mod wave;
+
+use std::ops::ControlFlow;
 
 use super::Delivery;
 use super::body::TooLarge;
 use super::delivery::BATCH;
 use crate::cpu::short_cuts;
 use crate::registers::{Effect, Queue};
+use crate::stops::Guide;
 use crate::tokens::gfx9::{CYCLES_PER_DELTA, SLOTS, misc};
 use crate::tokens::gfx9_reader::Gfx9Reader;
 use crate::tokens::{Field, Kind, Token};
@@ -36,7 +40,12 @@ use wave::{Mode, Wave};
 const LARGEST_LAUNCH_COUNT: u64 = 64;
 
 /// `slots` is memory that outlives a trace.
-pub(crate) fn decode<'a>(trace: &'a [u8], slots: &'a mut Slots, out: Delivery<'a>) {
+pub(crate) fn decode<'a>(
+    trace: &'a [u8],
+    slots: &'a mut Slots,
+    out: Delivery<'a>,
+    guide: Option<&mut dyn Guide>,
+) {
     slots.drain().for_each(drop);
     slots.begin(Epoch { byte_offset: Header::BYTES, clock: 0 });
     let mut decoder = Gfx9Decoder {
@@ -47,8 +56,12 @@ pub(crate) fn decode<'a>(trace: &'a [u8], slots: &'a mut Slots, out: Delivery<'a
         real_time: RealTimePackets::default(),
         out,
     };
-    if decoder.read_tokens().is_err() {
-        decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.byte_offset });
+    match decoder.read_tokens(guide) {
+        Ok(ControlFlow::Break(())) => return,
+        Ok(_) => {}
+        Err(TooLarge) => {
+            decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.byte_offset })
+        }
     }
     let Gfx9Decoder { slots, mut counters, mut out, .. } = decoder;
     out.finish(trace, slots.drain().map(|wave| wave.body));
@@ -75,13 +88,25 @@ fn launch_of(start: &Token, workgroup: Field) -> Launch {
 }
 
 impl Gfx9Decoder<'_> {
-    fn read_tokens(&mut self) -> Result<(), TooLarge> {
+    /// Breaks off where a guide says so.
+    fn read_tokens(
+        &mut self,
+        mut guide: Option<&mut dyn Guide>,
+    ) -> Result<ControlFlow<()>, TooLarge> {
         let mut block = block::Block::EMPTY;
         loop {
+            if self.reader.byte_offset >= self.out.stop
+                && let Some(guide) = &mut guide
+                && !self.at_stop(*guide)?
+            {
+                return Ok(ControlFlow::Break(()));
+            }
             if short_cuts() {
                 self.read_blocks(&mut block)?;
             }
-            let Some(token) = self.reader.next() else { return self.slots.catch_up() };
+            let Some(token) = self.reader.next() else {
+                return self.slots.catch_up().map(ControlFlow::Continue);
+            };
             self.route(&token)?;
         }
     }

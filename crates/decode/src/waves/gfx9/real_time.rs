@@ -5,7 +5,7 @@ const FULL: u32 = 5;
 /// A packet with the low word alone.
 const LOW_ONLY: u32 = 7;
 
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(super) struct RealTimePackets {
     words_due: u32,
     earlier_low: u32,

@@ -26,7 +26,7 @@ impl RdnaDecoder<'_> {
         // Copies, so that they live in registers.
         let (trace, mut bit_offset, mut clock) =
             (self.reader.trace, self.reader.bit_offset, self.reader.clock);
-        let end = self.reader.tail_start().saturating_sub(64);
+        let end = self.end_of_short_cuts().saturating_sub(64);
         while bit_offset < end {
             // SAFETY: `end` is before the tail.
             let front = unsafe { bits_before_tail(trace, bit_offset) };

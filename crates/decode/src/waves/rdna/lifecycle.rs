@@ -8,7 +8,7 @@ use crate::waves::body::TooLarge;
 use crate::{Family, Launch, Occupancy, Pc, Place};
 
 /// MI400's current workgroup cluster.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub(super) struct Cluster {
     pub id: u8,
     pub ends_with_next_launch: bool,

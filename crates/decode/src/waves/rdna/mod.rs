@@ -11,7 +11,10 @@ mod packed_step;
 mod slots;
 mod sort_tokens;
 mod steps;
+mod stops;
 mod wave;
+
+use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
@@ -19,6 +22,7 @@ use super::Delivery;
 use super::body::TooLarge;
 use super::columns::each_bit;
 use crate::cpu::short_cuts;
+use crate::stops::Guide;
 use crate::tokens::rdna_reader::{RdnaReader, Stamp, ready_is_early};
 use crate::tokens::{Field, Kind, Token};
 use crate::{EventKind, Family, OtherSimd, Pc, Place, RealTime, ShaderData, Timing, Warning};
@@ -36,7 +40,12 @@ pub(crate) struct Tables {
     steps: Steps,
 }
 
-pub(crate) fn decode<'a>(trace: &'a [u8], tables: &'a mut Tables, out: Delivery<'a>) {
+pub(crate) fn decode<'a>(
+    trace: &'a [u8],
+    tables: &'a mut Tables,
+    out: Delivery<'a>,
+    guide: Option<&mut dyn Guide>,
+) {
     let Tables { slots, steps } = tables;
     let (family, later_timing) = (out.header.family, out.options.timing == Timing::V0_2);
     slots.reset(ready_is_early(family));
@@ -62,8 +71,12 @@ pub(crate) fn decode<'a>(trace: &'a [u8], tables: &'a mut Tables, out: Delivery<
         unreported_loss: None,
         out,
     };
-    if decoder.read_tokens().is_err() {
-        decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.bit_offset / 8 });
+    match decoder.read_tokens(guide) {
+        Ok(ControlFlow::Break(())) => return,
+        Ok(_) => {}
+        Err(TooLarge) => {
+            decoder.out.warn(Warning::TooLarge { byte_offset: decoder.reader.bit_offset / 8 })
+        }
     }
     decoder.flush_other_simd();
     if let Some(time) = decoder.unreported_loss {
@@ -102,9 +115,19 @@ const fn is_passive(kind: Kind) -> bool {
 }
 
 impl RdnaDecoder<'_> {
-    fn read_tokens(&mut self) -> Result<(), TooLarge> {
+    /// Breaks off where a guide says so.
+    fn read_tokens(
+        &mut self,
+        mut guide: Option<&mut dyn Guide>,
+    ) -> Result<ControlFlow<()>, TooLarge> {
         let reorders = ready_is_early(self.settings.family);
         loop {
+            if self.reader.bit_offset / 8 >= self.out.stop
+                && let Some(guide) = &mut guide
+                && !self.at_stop(*guide)
+            {
+                return Ok(ControlFlow::Break(()));
+            }
             if self.reader.in_tail && !self.in_tail {
                 self.release()?;
                 self.in_tail = true;
@@ -124,7 +147,7 @@ impl RdnaDecoder<'_> {
             self.out.report_progress(token.bit_offset / 8, 1 << 20);
         }
         self.release()?;
-        (0..SLOTS).try_for_each(|slot| self.slots.stack(slot).map(drop))
+        (0..SLOTS).try_for_each(|slot| self.slots.stack(slot).map(drop)).map(ControlFlow::Continue)
     }
 
     fn follow_time(&mut self, token: &Token) -> Result<(), TooLarge> {

@@ -77,7 +77,7 @@ impl Step {
 }
 
 /// All that opcodes' meanings depend on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Settings {
     pub family: Family,
     pub later_timing: bool,

@@ -1,10 +1,11 @@
 //! The wave slots of the traced SIMD: their waves, and the logs of tokens on the way to them.
 
-use super::log::{FIRST_SLOT_LOG, FREE, Logs, OTHER_SIMD_LOG, SLOTS};
+use super::log::{FIRST, FIRST_SLOT_LOG, FREE, Logs, OTHER_SIMD_LOG, SLOTS};
 use super::opcodes::Step;
 use super::packed_step::PackedStep;
 use super::wave::Wave;
 use crate::cpu::with_best_instructions;
+use crate::stops::Digest;
 use crate::waves::body::TooLarge;
 use crate::waves::columns::{Columns, ROWS, each_bit};
 
@@ -126,6 +127,29 @@ impl Slots {
 
     pub fn ended(&mut self, slot: usize) -> &mut Option<Box<Wave>> {
         &mut self.ended[slot]
+    }
+
+    /// Applies all that no WAVE_READY can overtake any more, and describes the rest.
+    pub fn describe(&mut self, clock: i64, digest: &mut Digest) -> Result<(), TooLarge> {
+        for slot in 0..SLOTS {
+            self.settle(slot, clock - 1)?;
+            let log = self.logs.get(FIRST_SLOT_LOG + slot);
+            digest.add((log.len(), self.stacks[slot].len(), self.ended[slot].is_some()));
+            let cells = FIRST..FIRST + log.len();
+            digest.add(&log.steps[cells.clone()]);
+            for &time in log.times[cells].iter().chain(&log.ready_times[FIRST..][..ROWS]) {
+                digest.add_optional_time(if time == FREE {
+                    i64::MAX
+                } else {
+                    self.base + i64::from(time)
+                });
+            }
+            self.stacks[slot]
+                .iter()
+                .chain(self.ended[slot].as_deref())
+                .for_each(|wave| wave.describe(digest));
+        }
+        Ok(())
     }
 
     /// Every wave that is left, by slot and then by age.

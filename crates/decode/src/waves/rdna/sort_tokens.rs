@@ -70,13 +70,13 @@ impl RdnaDecoder<'_> {
     #[inline(always)]
     fn sort<const FAMILY: usize, const FILLERS: bool>(&mut self) -> usize {
         let family = Family::ALL[FAMILY];
+        // Both tokens of a window start before the tail.
+        let end = self.end_of_short_cuts().saturating_sub(32);
         let (lanes, mut logs) = (Lanes::of(family), self.slots.logs.writer());
         let steps = self.steps.table(self.unreported_loss.is_some());
         let RdnaReader { trace, mut bit_offset, clock, mut recency, .. } = self.reader;
         // The logs fill up long before this can overflow.
         let mut clock = (clock - self.slots.base) as i32;
-        // Both tokens of a window start before the tail.
-        let end = self.reader.tail_start().saturating_sub(32);
         // What is left of the last window: enough to go on with while the next one loads.
         let mut rest = self.reader.next_bits() as u64;
         let refusing_log = 'windows: loop {

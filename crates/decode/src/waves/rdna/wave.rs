@@ -4,6 +4,7 @@ use super::common_steps::{self, Entry};
 use super::log::{FIRST, Log};
 use super::opcodes::{Action, Settings, Step};
 use crate::cpu::{Cpu, short_cuts};
+use crate::stops::Digest;
 use crate::waves::WaveBody;
 use crate::waves::body::TooLarge;
 use crate::waves::columns::{Columns, Repeats, warm_up};
@@ -44,6 +45,15 @@ impl Wave {
             ready_after: i64::MIN,
             body,
         }
+    }
+
+    pub fn describe(&self, digest: &mut Digest) {
+        // The rest are settings.
+        let Wave { body, state, mark, hidden, in_barrier, scale_loaded, ready_after, .. } = self;
+        body.describe(digest);
+        digest.add((state, hidden, in_barrier, scale_loaded));
+        digest.add_time(*mark);
+        digest.add_optional_time(*ready_after);
     }
 
     /// Applies the first `count` entries of a log, whose times count from `base`.

@@ -8,6 +8,7 @@ mod common_steps;
 
 use super::ops::{self, EFFECTS, Effect};
 use super::queue::Queue;
+use crate::stops::Digest;
 use crate::tokens::gfx9::code;
 use crate::waves::body::TooLarge;
 use crate::waves::{MAX_WAVE_INSTRUCTIONS, WaveBody};
@@ -18,7 +19,7 @@ use crate::{Category, Instruction, State, StateSpan};
 const FURTHEST_REMOVAL: usize = 1024;
 
 /// Where a wave stands in a trap or context switch. Unless it is running, it ignores most tokens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Mode {
     Running,
     AskedToSave,
@@ -74,6 +75,27 @@ impl Wave {
             is_overtaken: false,
             body,
         }
+    }
+
+    pub fn describe(&self, digest: &mut Digest) {
+        let Wave {
+            body,
+            mode,
+            later_timing: _,
+            pending,
+            stall_marks,
+            message_time,
+            latest,
+            state,
+            since,
+            is_overtaken,
+        } = self;
+        body.describe(digest);
+        digest.add((mode, pending.waiting(), stall_marks.waiting().len(), state, is_overtaken));
+        stall_marks.waiting().iter().chain([since]).for_each(|time| digest.add_time(*time));
+        digest.add_optional_time(*message_time);
+        // The short cuts keep the position only of what can be replayed.
+        (0..32).filter_map(ops::replayed_by).for_each(|op| digest.add(latest[usize::from(op)]));
     }
 
     /// Gives the cycles up to `time` to the open state.
