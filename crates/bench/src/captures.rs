@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use wavelens_codeobj::CodeObject;
 use wavelens_decode::{Family, Header, Pc};
-use wavelens_testkit::kernels;
 use wavelens_testkit::listing::Listing;
 use wavelens_testkit::simulate::{Simulation, loop_kernel};
+use wavelens_testkit::{checkout, kernels, shared};
 
 use crate::Result;
 
@@ -18,9 +18,9 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
-/// A gfx9 loop kernel on `engines` shader engines, with `megabytes` of trace in all.
-pub fn looping(engines: usize, megabytes: usize) -> Result<TempDir> {
-    let (folder, simulation) = (TempDir::new()?, Simulation::new(Family::Gfx9, loop_kernel(), 200));
+/// A loop kernel on `engines` shader engines, with `megabytes` of trace in all.
+pub fn looping(family: Family, engines: usize, megabytes: usize) -> Result<TempDir> {
+    let (folder, simulation) = (TempDir::new()?, Simulation::new(family, loop_kernel(), 200));
     fs::write(
         folder.path().join("stats_ui_output_agent_1_dispatch_1.csv"),
         simulation.listing.to_csv("loop"),
@@ -56,4 +56,26 @@ pub fn inlined() -> Result<Option<TempDir>> {
     let trace = Simulation::new(Family::Gfx9, listing, 1).trace();
     fs::write(folder.path().join("bench_1_shader_engine_0_1.att"), trace)?;
     Ok(Some(folder))
+}
+
+/// One run with `count` copies of a dispatch: a real one of PyTorch, or else the tuned example.
+pub fn dispatches(count: usize) -> Result<TempDir> {
+    let real = shared("corpus/gfx950-pytorch").map(|folder| (folder, 6));
+    let (original, id) = real.unwrap_or((checkout().join("examples/gemm-tuned"), 1));
+    let folder = TempDir::new()?;
+    for file in files_under(&original) {
+        let name = file.strip_prefix(&original)?.to_string_lossy();
+        let named = |number: usize, end| format!("_{number}{end}");
+        let mut ends = [".att", ".csv", "/"].into_iter();
+        let Some(end) = ends.find(|end| name.contains(&named(id, *end))) else { continue };
+        let copy = |number| folder.path().join(name.replace(&named(id, end), &named(number, end)));
+        for number in 1..=count {
+            fs::create_dir_all(copy(number).parent().ok_or("it has a folder")?)?;
+            match number {
+                1 => fs::copy(&file, copy(1)).map(drop),
+                _ => fs::hard_link(copy(1), copy(number)),
+            }?;
+        }
+    }
+    Ok(folder)
 }

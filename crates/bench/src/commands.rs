@@ -1,172 +1,125 @@
-//! Times whole commands, from start to exit.
+//! The speed of whole commands, each against a peer or another command.
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-use wavelens_testkit::shared;
+use tempfile::TempDir;
+use wavelens_decode::Family;
+use wavelens_testkit::{checkout, shared};
 
-use crate::{Result, captures, large_code, seconds};
+use crate::run::{Wavelens, medians};
+use crate::{Result, captures};
 
-struct Wavelens<'a>(&'a Path);
-
-impl Wavelens<'_> {
-    fn start(&self, arguments: &[&str], path: &Path) -> Result<Child> {
-        let mut command = Command::new(self.0);
-        Ok(command.args(arguments).arg(path).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
+pub fn threads(wavelens: &Wavelens<'_>) -> Result<()> {
+    for (family, engines) in
+        [(Family::Gfx9, 1), (Family::Gfx11, 1), (Family::Gfx12, 1), (Family::Gfx9, 4)]
+    {
+        let capture = captures::looping(family, engines, 100)?;
+        let [one, two, pair] = medians(7, [(1, "1"), (1, "2"), (2, "1")], |(copies, threads)| {
+            wavelens.run_copies(copies, &["stats", "--threads", threads], capture.path())
+        })?;
+        // Processes wait for nothing of each other's, so the last is what the cores themselves give.
+        println!(
+            "stats, 100 MB of {family} in {engines} file(s): {one:.2} s on one thread, {two:.2} s on \
+             two ({:.2}x; two processes at once get {:.2}x)",
+            one / two,
+            2.0 * one / pair
+        );
     }
+    Ok(())
+}
 
-    fn run(&self, arguments: &[&str], path: &Path) -> Result<()> {
-        self.run_copies(1, arguments, path)
-    }
-
-    /// Runs a command in several processes at once.
-    fn run_copies(&self, copies: usize, arguments: &[&str], path: &Path) -> Result<()> {
-        let children: Vec<_> = (0..copies).map(|_| self.start(arguments, path)).collect();
-        children.into_iter().try_for_each(|child| {
-            let status = child?.wait()?;
-            // 4 is a result without some file, as for a published capture that lacks one.
-            match status.code() {
-                Some(0 | 4) => Ok(()),
-                _ => Err(format!("wavelens {arguments:?} {}: {status}", path.display()).into()),
+pub fn json(wavelens: &Wavelens<'_>) -> Result<()> {
+    let folder = TempDir::new()?;
+    let (simdjson, source) =
+        (folder.path().join("simdjson"), checkout().join("crates/bench/peers/simdjson.cpp"));
+    let mut compiler = Command::new("c++");
+    compiler.args(["-O3", "-DNDEBUG", "-o"]).args([&simdjson, &source]).arg("-lsimdjson");
+    let has_peer = compiler.output().is_ok_and(|output| output.status.success());
+    for (name, capture) in json_captures(wavelens, folder.path())? {
+        let mut waves = captures::files_under(&capture);
+        waves.retain(|file| file.to_string_lossy().contains("_wv"));
+        let megabytes =
+            waves.iter().map(|file| Ok(file.metadata()?.len())).sum::<Result<u64>>()? as f64 / 1e6;
+        let [ours, peer] = medians(11, [true, false], |is_ours| match is_ours {
+            true => wavelens.run(&["stats", "--threads", "1"], &capture),
+            false if !has_peer || Command::new(&simdjson).args(&waves).status()?.success() => {
+                Ok(())
             }
-        })
+            false => Err("simdjson refused a file".into()),
+        })?;
+        let against = match has_peer {
+            true => {
+                format!("simdjson only parses {:.0} MB/s ({:.2}x)", megabytes / peer, peer / ours)
+            }
+            false => "simdjson is not installed".into(),
+        };
+        println!(
+            "stats, {megabytes:.0} MB of wave JSON ({name}), one thread: {:.0} MB/s; {against}",
+            megabytes / ours
+        );
     }
+    Ok(())
+}
 
-    fn race<const N: usize>(
-        &self,
-        rounds: usize,
-        commands: [(&[&str], &Path); N],
-    ) -> Result<[f64; N]> {
-        medians(rounds, commands, |(arguments, path)| self.run(arguments, path))
-    }
+/// Real folders of wave files, or else a generated one.
+fn json_captures(wavelens: &Wavelens<'_>, folder: &Path) -> Result<Vec<(&'static str, PathBuf)>> {
+    let Some(tiles) = shared("tuning/tiles") else {
+        let (capture, out) = (captures::looping(Family::Gfx9, 1, 10)?, folder.join("generated"));
+        wavelens.run(&["export", "--to", "rcv", "-o", &out.to_string_lossy()], capture.path())?;
+        return Ok(vec![("generated", out)]);
+    };
+    let unpack = |name| {
+        let (archive, out) = (tiles.join(format!("{name}.tar.gz")), folder.join(name));
+        std::fs::create_dir(&out)?;
+        Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(&out).status()?;
+        Ok((name, out))
+    };
+    ["256x128", "256x256"].into_iter().map(unpack).collect()
+}
 
-    /// The most memory that it held besides mapped files, sampled every millisecond.
-    fn peak_heap_megabytes(&self, arguments: &[&str], path: &Path) -> Result<f64> {
-        let (mut child, mut peak_kilobytes) = (self.start(arguments, path)?, 0);
-        while child.try_wait()?.is_none() {
-            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-            let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
-            let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
-            peak_kilobytes = peak_kilobytes.max(kilobytes.unwrap_or(0u32));
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        Ok(f64::from(peak_kilobytes) * 1.024e-3)
-    }
-
-    fn threads(&self) -> Result<()> {
-        let capture = captures::looping(4, 200)?;
-        let [one, two, pair] = medians(15, [(1, "1"), (1, "2"), (2, "1")], |(copies, threads)| {
-            self.run_copies(copies, &["stats", "--threads", threads], capture.path())
+pub fn parquet(wavelens: &Wavelens<'_>) -> Result<()> {
+    let capture = captures::looping(Family::Gfx9, 1, 50)?;
+    for threads in ["1", "2"] {
+        let [stats, export] = medians(3, [false, true], |exports| {
+            let out = TempDir::new()?;
+            let export = [
+                "export",
+                "--threads",
+                threads,
+                "--to",
+                "parquet",
+                "-o",
+                &out.path().to_string_lossy(),
+            ];
+            let stats = ["stats", "--threads", threads];
+            wavelens.run(if exports { &export } else { &stats }, capture.path())
         })?;
         println!(
-            "stats, 200 MB in 4 engines: {one:.2} s on one thread, {two:.2} s on two ({:.2}x)",
-            one / two
+            "export --to parquet, 50 MB, {threads} thread(s): {export:.2} s, {:.1}x stats",
+            export / stats
         );
-        // Processes wait for nothing of each other's, so this is what the cores themselves give.
-        println!("  two one-thread processes at once: {:.2}x the work of one", 2.0 * one / pair);
-        Ok(())
     }
+    Ok(())
+}
 
-    fn size(&self) -> Result<()> {
-        let (small, large) = (captures::looping(1, 100)?, captures::looping(1, 1000)?);
-        let [small_time, large_time] =
-            self.race(5, [(&["stats"], small.path()), (&["stats"], large.path())])?;
-        println!(
-            "stats, one file: 100 MB in {small_time:.2} s, 1 GB in {large_time:.2} s ({:.1}x)",
-            large_time / small_time
-        );
-        for command in ["stats", "explain"] {
-            println!(
-                "{command}, 1 GB: {:.0} MB of heap at most",
-                self.peak_heap_megabytes(&[command], large.path())?
-            );
-        }
-        Ok(())
-    }
-
-    fn many_waves(&self) -> Result<()> {
-        for waves in [200_000, 2_000_000] {
-            let capture = large_code::short_waves(waves)?;
-            let page = capture.path().join("report.html");
-            let arguments = ["report", "-o", &page.to_string_lossy()];
-            let megabytes = self.peak_heap_megabytes(&arguments, capture.path())?;
-            let written = page.metadata()?.len() as f64 / 1e6;
-            println!(
-                "report, {waves} waves: {megabytes:.0} MB of heap at most, {written:.1} MB written"
-            );
-        }
-        Ok(())
-    }
-
-    fn code_size(&self) -> Result<()> {
-        let megabytes = self.peak_heap_megabytes(&["explain"], large_code::kernels(200)?.path())?;
-        println!("explain, 200 kernels of 2,000 instructions: {megabytes:.0} MB of heap at most");
-        for (command, loops) in [("stats", 20_000), ("diff", 4_000)] {
-            let both = [large_code::loops(loops / 10)?, large_code::loops(loops)?];
-            let [few, many] = medians(5, both.each_ref().map(|folder| folder.path()), |path| {
-                let itself = path.to_string_lossy();
-                self.run(&[command, &itself][..if command == "diff" { 2 } else { 1 }], path)
-            })?;
-            println!("{command}, {loops} loops: {many:.2} s, {:.1}x a tenth of them", many / few);
-        }
-        Ok(())
-    }
-
-    fn json(&self) -> Result<()> {
-        let (capture, folder) = (captures::looping(1, 40)?, tempfile::tempdir()?);
-        let out = folder.path().join("json");
-        self.run(&["export", "--to", "rcv", "-o", &out.to_string_lossy()], capture.path())?;
-        let is_wave = |path: &PathBuf| path.to_string_lossy().contains("_wv");
-        let sizes = captures::files_under(&out)
-            .into_iter()
-            .filter(is_wave)
-            .map(|path| Ok(path.metadata()?.len()));
-        let megabytes = sizes.sum::<Result<u64>>()? as f64 / 1e6;
-        let [time] = self.race(5, [(&["stats", "--threads", "1"], &out)])?;
-        println!("stats, {megabytes:.0} MB of wave JSON, one thread: {:.0} MB/s", megabytes / time);
-        Ok(())
-    }
-
-    fn stats_and_explain(&self, name: &str, folder: &Path) -> Result<()> {
-        let [stats, explain] = self.race(7, [(&["stats"], folder), (&["explain"], folder)])?;
+pub fn explain(wavelens: &Wavelens<'_>, own_captures: &[PathBuf]) -> Result<()> {
+    let against_stats = |name: &str, folder: &Path| -> Result<()> {
+        let [stats, explain] = wavelens.race(5, [(&["stats"], folder), (&["explain"], folder)])?;
         println!("{name}: stats {stats:.3} s, explain {explain:.3} s ({:.1}x)", explain / stats);
         Ok(())
-    }
-}
-
-/// The median seconds that `run` takes for each case. They take turns, to meet the same noise.
-fn medians<T: Copy, const N: usize>(
-    rounds: usize,
-    cases: [T; N],
-    run: impl Fn(T) -> Result<()>,
-) -> Result<[f64; N]> {
-    let mut times = [const { Vec::new() }; N];
-    for _ in 0..rounds {
-        for (times, case) in times.iter_mut().zip(cases) {
-            let mut result = Ok(());
-            times.push(seconds(|| result = run(case)));
-            result?;
-        }
-    }
-    Ok(times.map(|mut times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1))
-}
-
-pub fn report(program: &Path, own_captures: &[PathBuf]) -> Result<()> {
-    let wavelens = Wavelens(program);
-    println!("Commands, from start to exit");
-    wavelens.threads()?;
-    wavelens.size()?;
-    wavelens.code_size()?;
-    wavelens.many_waves()?;
-    wavelens.json()?;
-    wavelens.stats_and_explain("100 MB generated", captures::looping(2, 100)?.path())?;
+    };
+    against_stats(
+        "100 MB generated, two engines",
+        captures::looping(Family::Gfx9, 2, 100)?.path(),
+    )?;
+    against_stats("100 MB generated, one engine", captures::looping(Family::Gfx9, 1, 100)?.path())?;
     if let Some(folder) = captures::inlined()? {
-        wavelens.stats_and_explain("one kernel among 8,000 inlined functions", folder.path())?;
+        against_stats("one kernel among 8,000 inlined functions", folder.path())?;
     }
     let corpus = ["corpus/gfx950-pytorch", "corpus/gfx950-triton", "corpus/generated-gfx1201"];
     for folder in corpus.into_iter().filter_map(shared).chain(own_captures.iter().cloned()) {
-        wavelens.stats_and_explain(&folder.display().to_string(), &folder)?;
+        against_stats(&folder.display().to_string(), &folder)?;
     }
     Ok(())
 }

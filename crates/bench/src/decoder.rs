@@ -1,7 +1,7 @@
 //! Times decoder libraries through `parse_data`, on one thread.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use wavelens_bench::{Library, WAVE};
 use wavelens_decode::{Category, Family, Instruction, Pc};
@@ -10,6 +10,7 @@ use wavelens_testkit::shared;
 use wavelens_testkit::simulate::{Simulation, loop_kernel};
 
 use crate::bare_walk::BareWalk;
+use crate::run::median;
 use crate::{Result, captures, seconds};
 
 const CORPUS: [&str; 8] = [
@@ -23,8 +24,11 @@ const CORPUS: [&str; 8] = [
     "gfx1200-gemm",
 ];
 
-/// Contenders take turns for this long, and the best pass of each counts.
-const TIME_EACH: Duration = Duration::from_secs(6);
+/// Each figure is the median over so many fresh processes, of the best of so many passes in each.
+const PROCESSES: usize = 5;
+const PASSES: usize = 15;
+/// The name that stands for it in place of a library.
+const BARE_WALK: &str = "bare-walk";
 
 struct Input {
     name: String,
@@ -75,46 +79,67 @@ fn decode(library: &Library, input: &Input) -> Option<usize> {
     Some(instructions)
 }
 
+/// Prints the seconds of the best pass, or nothing if the library refuses the capture.
+pub fn once(library: &Path, name: &str) -> Result<()> {
+    let input =
+        inputs()?.into_iter().find(|input| input.name == name).ok_or("there is no such capture")?;
+    let best = |pass: &mut dyn FnMut() -> usize| {
+        (0..PASSES).map(|_| seconds(&mut *pass)).fold(f64::INFINITY, f64::min)
+    };
+    if library == BARE_WALK {
+        let (walk, longest) =
+            (BareWalk::new(&input.traces[0]), input.traces.iter().map(Vec::len).max());
+        let mut records =
+            vec![Instruction::new(Category::None, 0, 0, 0, Pc::UNKNOWN); longest.unwrap_or(0) + 1];
+        println!(
+            "{}",
+            best(&mut || input.traces.iter().map(|trace| walk.run(trace, &mut records)).sum())
+        );
+        return Ok(());
+    }
+    let library = Library::open(library)?;
+    if decode(&library, &input).is_some() {
+        println!("{}", best(&mut || decode(&library, &input).unwrap_or(0)));
+    }
+    Ok(())
+}
+
 pub fn report(ours: &Path, peer: Option<&Path>) -> Result<()> {
-    let (ours, peer) = (Library::open(ours)?, peer.map(Library::open).transpose()?);
     println!("Decoder library, one thread, in millions of instructions a second");
     println!(
-        "{:<20}{:>13}{:>10}{:>8}{:>8}{:>11}{:>10}",
-        "capture", "instructions", "wavelens", "peer", "ratio", "bare walk", "of limit"
+        "{:<20}{:>13}{:>10}{:>8}{:>8}{:>11}",
+        "capture", "instructions", "wavelens", "peer", "ratio", "bare walk"
     );
     for input in inputs()? {
-        let instructions = decode(&ours, &input).ok_or("our library refused a capture")?;
-        let peer = peer.as_ref().filter(|peer| decode(peer, &input).is_some());
-        let walk = BareWalk::new(&input.traces[0]);
-        let longest = input.traces.iter().map(Vec::len).max().unwrap_or(0);
-        let mut records = vec![Instruction::new(Category::None, 0, 0, 0, Pc::UNKNOWN); longest + 1];
-
-        let [mut our_best, mut peer_best, mut walk_best] = [f64::INFINITY; 3];
-        let start = Instant::now();
-        while start.elapsed() < TIME_EACH {
-            // Several passes in a row, so that each contender runs with warm caches and predictors.
-            let best_of_five = |best: f64, pass: &mut dyn FnMut() -> usize| {
-                (0..5).fold(best, |best, _| best.min(seconds(&mut *pass)))
-            };
-            our_best = best_of_five(our_best, &mut || decode(&ours, &input).unwrap_or(0));
-            walk_best = best_of_five(walk_best, &mut || {
-                input.traces.iter().map(|trace| walk.run(trace, &mut records)).sum()
-            });
-            if let Some(peer) = peer {
-                peer_best = best_of_five(peer_best, &mut || decode(peer, &input).unwrap_or(0));
+        let instructions =
+            decode(&Library::open(ours)?, &input).ok_or("our library refused a capture")?;
+        let mut times = [const { Vec::new() }; 3];
+        // They take turns, to meet the same noise.
+        for _ in 0..PROCESSES {
+            for (times, library) in
+                times.iter_mut().zip([Some(ours), peer, Some(BARE_WALK.as_ref())])
+            {
+                let Some(library) = library else { continue };
+                let output = Command::new(std::env::current_exe()?)
+                    .arg("--once")
+                    .arg(library)
+                    .arg(&input.name)
+                    .output()?;
+                times.extend(String::from_utf8(output.stdout)?.trim().parse::<f64>());
             }
         }
-        let rate = |seconds: f64| format!("{:.1}", instructions as f64 / seconds / 1e6);
-        let (peer_rate, ratio) = match peer {
-            Some(_) => (rate(peer_best), format!("{:.1}x", peer_best / our_best)),
-            None => ("-".into(), "-".into()),
+        let [ours, peer, walk] = times.map(|times| (!times.is_empty()).then(|| median(times)));
+        let rate = |seconds: Option<f64>| {
+            seconds.map_or("-".into(), |it| format!("{:.1}", instructions as f64 / it / 1e6))
         };
+        let ratio =
+            peer.zip(ours).map_or("-".into(), |(peer, ours)| format!("{:.1}x", peer / ours));
         println!(
-            "{:<20}{instructions:>13}{:>10}{peer_rate:>8}{ratio:>8}{:>11}{:>9.0}%",
+            "{:<20}{instructions:>13}{:>10}{:>8}{ratio:>8}{:>11}",
             input.name,
-            rate(our_best),
-            rate(walk_best),
-            100.0 * walk_best / our_best
+            rate(ours),
+            rate(peer),
+            rate(walk)
         );
     }
     Ok(())

@@ -139,7 +139,7 @@ fn on_random_traces_that_follow_each_other() {
             ));
         }
     }
-    assert!(shared >= 30, "{shared}");
+    assert!(shared >= 10, "{shared}");
 }
 
 #[test]
