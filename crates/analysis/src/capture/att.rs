@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use wavelens_decode::pieces::Cutting;
 use wavelens_decode::{
@@ -10,6 +11,7 @@ use wavelens_decode::{
 };
 
 use super::mapped::TraceBytes;
+use super::spares::Spares;
 use super::{paths, text};
 use crate::parallel::Threads;
 use crate::{Health, Issue, IssueKind, Progress};
@@ -17,6 +19,7 @@ use crate::{Health, Issue, IssueKind, Progress};
 /// The producer announces loaded code objects before the first wave, well within this.
 const ANNOUNCEMENT_BYTES: usize = 1 << 20;
 
+const KEPT_WAVE_BYTES: usize = 4 << 20;
 /// More than any header takes.
 const HEADER_BYTES: u64 = 256;
 
@@ -55,13 +58,14 @@ pub(super) struct Reading<'a> {
     pub(super) file: &'a Path,
     pub(super) options: Options,
     pub(super) progress: &'a Progress,
+    pub(super) decoders: &'a Spares<Decoder>,
 }
 
 impl Reading<'_> {
     pub(super) fn stream(&self, code: &mut dyn Code, sink: &mut dyn FnMut(Record<'_>)) -> Health {
         self.checked(|trace| {
-            let (mut decoder, mut signs) = (Decoder::new(self.options.clone()), Signs::default());
-            self.progress.during(decoder.bytes_read(), trace.len() as u64, || {
+            let mut signs = Signs::default();
+            self.with_decoder(trace.len(), |decoder| {
                 decoder.decode(trace, code, &mut |record| {
                     signs.note(record);
                     sink(record);
@@ -81,24 +85,19 @@ impl Reading<'_> {
         self.checked(|trace| {
             let cutting = Cutting::new(trace.len(), threads.count());
             let decode = |piece: &usize| {
-                let mut decoder = Decoder::new(self.options.clone());
                 let add = |(part, signs): &mut (P, Signs), record: Record<'_>| {
                     signs.note(record);
                     part.add(record);
                 };
-                self.progress.during(
-                    decoder.bytes_read(),
-                    ((trace.len() + piece) / cutting.pieces()) as u64,
-                    || {
-                        cutting.decode(
-                            *piece,
-                            &mut decoder,
-                            (trace, &mut code()),
-                            || (whole.blank(), Signs::default()),
-                            add,
-                        )
-                    },
-                )
+                self.with_decoder((trace.len() + piece) / cutting.pieces(), |decoder| {
+                    cutting.decode(
+                        *piece,
+                        decoder,
+                        (trace, &mut code()),
+                        || (whole.blank(), Signs::default()),
+                        add,
+                    )
+                })
             };
             let pieces = threads.map(&Vec::from_iter(0..cutting.pieces()), decode);
             let mut all = Signs::default();
@@ -110,6 +109,18 @@ impl Reading<'_> {
             }
             Ok(all)
         })
+    }
+
+    /// `work` counts as the reading of so many `bytes`.
+    fn with_decoder<T>(&self, bytes: usize, work: impl FnOnce(&mut Decoder) -> T) -> T {
+        let mut decoder = self.decoders.take();
+        decoder.set_options(self.options.clone());
+        decoder.bytes_read().store(0, Ordering::Relaxed);
+        let result =
+            self.progress.during(decoder.bytes_read(), bytes as u64, || work(&mut decoder));
+        decoder.shrink_to(KEPT_WAVE_BYTES);
+        self.decoders.put(decoder);
+        result
     }
 
     fn checked(

@@ -1,6 +1,7 @@
 //! Walks the given paths and sorts the files by what they are.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -21,6 +22,7 @@ pub(super) struct Inventory {
     /// By device and inode.
     folders: HashMap<(u64, u64), PathBuf>,
     linked_files: Vec<PathBuf>,
+    last_ui_folder: OsString,
     outcome: Outcome,
 }
 
@@ -112,10 +114,12 @@ impl Inventory {
         let (name, folder) = (file_name(file), folder_of(file));
         let in_ui_folder = matches!(&*name, "filenames.json" | "code.json" | "att_output.csv")
             || names::wave_file(&name).is_some();
-        if in_ui_folder && is_rocprofv2_ui(folder) {
+        if in_ui_folder && self.last_ui_folder != folder.as_os_str() && is_rocprofv2_ui(folder) {
             return self.note_foreign(Foreign::Rocprofv2Viewer, folder);
         } else if in_ui_folder {
-            if !self.ui_folders.contains(folder) {
+            // Such a folder has thousands of files, and paths are slow to compare in order.
+            if self.last_ui_folder != folder.as_os_str() {
+                self.last_ui_folder = folder.into();
                 self.ui_folders.insert(folder.to_owned());
             }
         } else if has_extension(file, "att") {

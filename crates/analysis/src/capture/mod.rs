@@ -24,6 +24,7 @@ mod saved;
 mod search;
 mod shared;
 mod side_files;
+mod spares;
 mod spreadsheet;
 mod stats_csv;
 mod text;

@@ -47,6 +47,7 @@ pub(crate) fn search(paths: &[&Path], options: &OpenOptions) -> Result<Found, Er
         options: options.clone(),
         supplied,
         shared: Default::default(),
+        decoders: Default::default(),
         unpacked,
     });
     let mut processes = Processes::default();

@@ -51,7 +51,12 @@ impl<'a> Table<'a> {
     pub(super) fn find(content: &'a str, keys: &[&str]) -> Option<Table<'a>> {
         let mut start = 0;
         for line in content.split_inclusive(['\n', '\r']).take(2 * LINES_ABOVE) {
-            for separator in SEPARATORS.into_iter().filter(|it| line.as_bytes().contains(it)) {
+            // A reader takes long to build.
+            let lower = line.to_ascii_lowercase();
+            let has_key = keys.iter().any(|key| lower.contains(&key.to_ascii_lowercase()));
+            for separator in
+                SEPARATORS.into_iter().filter(|it| has_key && line.as_bytes().contains(it))
+            {
                 // A quote opens a cell only as its first character.
                 let (plain, spaced) =
                     (format!("{}\"", separator as char), format!("{} \"", separator as char));

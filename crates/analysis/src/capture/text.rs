@@ -36,11 +36,17 @@ pub(super) fn reader(path: &Path) -> io::Result<Box<dyn Read>> {
 
 /// At most `max_bytes` from the start of a file's content.
 pub(super) fn bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let (size, mut bytes) = (paths::size(path), Vec::new());
+    let mut bytes = Vec::new();
+    refill(&mut bytes, path, max_bytes).map(|()| bytes)
+}
+
+fn refill(bytes: &mut Vec<u8>, path: &Path, max_bytes: u64) -> io::Result<()> {
+    let size = paths::size(path);
+    bytes.clear();
     let limit = if paths::is_gzipped(path) { unpacked_limit(size) } else { u64::MAX - 1 };
     bytes.try_reserve_exact(size.min(max_bytes) as usize)?;
-    reader(path)?.take(max_bytes.min(limit + 1)).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(over_limit(limit)) } else { Ok(bytes) }
+    reader(path)?.take(max_bytes.min(limit + 1)).read_to_end(bytes)?;
+    if bytes.len() as u64 > limit { Err(over_limit(limit)) } else { Ok(()) }
 }
 
 /// Applies `look` to the text of at most `max_bytes` at the start of a file.
@@ -49,11 +55,21 @@ pub(super) fn with_text<T>(
     max_bytes: u64,
     look: impl FnOnce(&str) -> T,
 ) -> Result<T, Issue> {
-    let bytes = bytes(path, max_bytes).map_err(|cause| Issue::unreadable(path, cause))?;
+    with_text_in(&mut Vec::new(), path, max_bytes, look)
+}
+
+/// The same, in a buffer of the caller's.
+pub(super) fn with_text_in<T>(
+    bytes: &mut Vec<u8>,
+    path: &Path,
+    max_bytes: u64,
+    look: impl FnOnce(&str) -> T,
+) -> Result<T, Issue> {
+    refill(bytes, path, max_bytes).map_err(|cause| Issue::unreadable(path, cause))?;
     if bytes.is_empty() {
         return Err(Issue::unreadable(path, "the file is empty"));
     }
-    Ok(look(&encoding_rs::UTF_8.decode(&bytes).0))
+    Ok(look(&encoding_rs::UTF_8.decode(bytes).0))
 }
 
 pub(super) fn read(path: &Path) -> Result<String, Issue> {

@@ -60,6 +60,8 @@ impl Recency {
     /// An unused entry. It reads as slot 31 but is not equal to it.
     const EMPTY: u8 = 0x3f;
     const EACH_BYTE: u64 = 0x01_0101_0101;
+    /// The opcodes of an INST that count as vector arithmetic.
+    pub const OPCODES: std::ops::Range<u8> = 10..15;
     pub const NEW: Recency = Recency(Self::EMPTY as u64 * Self::EACH_BYTE);
 
     /// The slot of a VALU token, which becomes the latest.
@@ -70,10 +72,19 @@ impl Recency {
         entry & 31
     }
 
+    /// [`take`](Self::take) with no branch on the kind of token, for the rank at bit `shift` whose
+    /// entries up to it are `moved`. With none moved it gives slot 0. An unused entry gives `None`.
+    #[inline(always)]
+    pub fn take_masked(&mut self, shift: u8, moved: u64) -> Option<u8> {
+        let entry = self.0.wrapping_shr(shift.into()) & moved & 0xff;
+        self.0 = self.0 & !moved | self.0 << 8 & moved | entry;
+        (entry != Self::EMPTY.into()).then_some(entry as u8)
+    }
+
     /// Follows an INST token.
     #[inline]
     pub fn observe(&mut self, slot: u8, opcode: u64) {
-        if matches!(opcode as u8, 10..=14) {
+        if Self::OPCODES.contains(&(opcode as u8)) {
             self.touch(slot);
         }
     }

@@ -1,5 +1,7 @@
 //! Saves the [`tables`] as Parquet files, each row with its capture and dispatch.
 
+mod dictionary;
+
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -16,6 +18,7 @@ use wavelens_analysis::Dispatch;
 
 use crate::FORMAT_VERSION;
 use crate::tables::{self, Batch, Column, Field, Kind, Table};
+use dictionary::Indexed;
 
 /// Columns that rise by small steps, for which a dictionary would be as long as the data.
 const RISING: [&str; 2] = ["cycle", "step"];
@@ -29,7 +32,7 @@ pub fn write(folder: &Path, dispatches: &[Dispatch], label: Option<&str>) -> io:
     let prefix = label.map(|label| format!("{label}:")).unwrap_or_default();
     for dispatch in dispatches {
         let location = std::path::absolute(dispatch.location())?;
-        let capture = ByteArray::from(&*format!("{prefix}{}", location.display()));
+        let capture = Arc::from(format!("{prefix}{}", location.display()));
         // A null would drop out of joins, and rocprofv3 counts from 1.
         let number = dispatch.number().unwrap_or(0).cast_signed();
         tables::read(dispatch, Table::ALL, &mut |batch| {
@@ -54,6 +57,8 @@ fn create(folder: &Path, table: Table) -> Result<SerializedFileWriter<File>> {
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::Chunk)
+        // Each column of a row group is one page or a few, which need no index.
+        .set_offset_index_disabled(true)
         .set_key_value_metadata(Some(vec![version]));
     for column in RISING {
         properties = properties
@@ -66,14 +71,27 @@ fn create(folder: &Path, table: Table) -> Result<SerializedFileWriter<File>> {
 
 fn write_batch(
     file: &mut SerializedFileWriter<File>,
-    capture: &ByteArray,
+    capture: &Arc<str>,
     dispatch: i64,
     batch: &Batch,
 ) -> Result<()> {
+    let described = file.schema_descr().columns().to_vec();
     let mut group = file.next_row_group()?;
-    write_values::<ByteArrayType>(&mut group, &vec![capture.clone(); batch.rows()], None)?;
-    write_values::<Int64Type>(&mut group, &vec![dispatch; batch.rows()], None)?;
-    for (field, column) in batch.table.fields().iter().zip(&batch.columns) {
+    let append = |group: &mut SerializedRowGroupWriter<'_, File>,
+                  index: usize,
+                  column: Indexed,
+                  texts: &[Arc<str>]| {
+        let (bytes, chunk) = column.encode(described[index].clone(), texts)?;
+        group.append_column(&bytes, chunk)
+    };
+    append(&mut group, 0, Indexed::constant(0, batch.rows()), std::slice::from_ref(capture))?;
+    append(&mut group, 1, Indexed::constant(dispatch, batch.rows()), &[])?;
+    for (index, (field, column)) in (2..).zip(batch.table.fields().iter().zip(&batch.columns)) {
+        let has_dictionary = field.kind != Kind::Bool && !RISING.contains(&field.name);
+        if let Some(indexed) = has_dictionary.then(|| Indexed::of(&column.values)).flatten() {
+            append(&mut group, index, indexed, &column.texts)?;
+            continue;
+        }
         match field.kind {
             Kind::Bool => write_column::<BoolType>(&mut group, column, |value| value != 0),
             Kind::Int32 => write_column::<Int32Type>(&mut group, column, |value| value as i32),
@@ -92,19 +110,12 @@ fn write_column<T: DataType>(
     column: &Column,
     convert: impl Fn(i64) -> T::T,
 ) -> Result<()> {
-    let values: Vec<_> = column.values.iter().flatten().copied().map(convert).collect();
+    let mut values = Vec::with_capacity(column.values.len());
+    column.values.iter().flatten().for_each(|value| values.push(convert(*value)));
     let is_present: Vec<_> = column.values.iter().map(|value| value.is_some().into()).collect();
-    write_values::<T>(group, &values, Some(&is_present))
-}
-
-fn write_values<T: DataType>(
-    group: &mut SerializedRowGroupWriter<'_, File>,
-    values: &[T::T],
-    is_present: Option<&[i16]>,
-) -> Result<()> {
-    let mut column = group.next_column()?.expect("the schema has a column for each field");
-    column.typed::<T>().write_batch(values, is_present, None)?;
-    column.close()
+    let mut writer = group.next_column()?.expect("the schema has a column for each field");
+    writer.typed::<T>().write_batch(&values, Some(&is_present), None)?;
+    writer.close()
 }
 
 /// Keeps the system's own error, such as a full disk.
@@ -113,4 +124,42 @@ fn io_error(error: ParquetError) -> io::Error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
         other => io::Error::other(other),
     }
+}
+
+#[test]
+fn the_library_reads_back_every_value_of_the_tables() {
+    use parquet::file::reader::SerializedFileReader;
+    use parquet::record::Field as Cell;
+    use wavelens_analysis::{Capture, OpenOptions};
+
+    let example = wavelens_testkit::checkout().join("examples/gemm-tuned");
+    let (capture, folder) =
+        (Capture::open(&[example], &OpenOptions::default()).unwrap(), tempfile::tempdir().unwrap());
+    write(folder.path(), capture.dispatches(), None).unwrap();
+    let open = |table: &Table| {
+        SerializedFileReader::try_from(&*folder.path().join(format!("{}.parquet", table.name())))
+            .unwrap()
+            .into_iter()
+    };
+    let mut files: Vec<_> = Table::ALL.iter().map(open).collect();
+    let mut check = |batch: &Batch| {
+        for row in 0..batch.rows() {
+            let cells = files[batch.table as usize].next().unwrap()?.into_columns();
+            assert_eq!(cells[1].1, Cell::Long(1));
+            for ((name, cell), (field, column)) in
+                cells[2..].iter().zip(batch.table.fields().iter().zip(&batch.columns))
+            {
+                let expected = column.values[row].map_or(Cell::Null, |value| match field.kind {
+                    Kind::Bool => Cell::Bool(value != 0),
+                    Kind::Int32 => Cell::Int(value as i32),
+                    Kind::Int64 => Cell::Long(value),
+                    Kind::Text => Cell::Str(column.texts[value as usize].to_string()),
+                });
+                assert_eq!(*cell, expected, "{name} in row {row}");
+            }
+        }
+        Ok(())
+    };
+    tables::read(&capture.dispatches()[0], Table::ALL, &mut check).unwrap();
+    assert!(files.iter_mut().all(|rows| rows.next().is_none()));
 }

@@ -94,7 +94,11 @@ impl Batch {
 }
 
 impl Column {
-    fn index_of(&mut self, text: &str) -> i64 {
+    pub(super) fn extend(&mut self, values: impl Iterator<Item = Option<impl TryInto<i64>>>) {
+        self.values.extend(values.map(|value| value?.try_into().ok()));
+    }
+
+    pub(super) fn index_of(&mut self, text: &str) -> i64 {
         self.indexes.get(text).copied().unwrap_or_else(|| {
             let (text, index) = (Arc::<str>::from(text), self.texts.len() as i64);
             self.texts.push(text.clone());

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use wavelens_analysis::decode::{Pc, Record};
+use wavelens_analysis::decode::{Instruction, Pc, Record};
 use wavelens_analysis::explain::account::{Account, Reader};
 use wavelens_analysis::{Cost, Dispatch, ListedWave, Profile, RowId};
 
@@ -11,8 +11,10 @@ use super::{Batch, Table};
 use crate::kernels;
 use crate::pass::{self, Sink};
 
-/// Bounds memory, and makes Parquet row groups of a size that engines scan well.
-const BATCH_ROWS: usize = 1 << 18;
+/// A batch is a Parquet row group. Larger ones would fall out of the processor's cache.
+const BATCH_ROWS: usize = 1 << 16;
+/// Instructions are added a column at a time, so many at once.
+const CHUNK_ROWS: usize = 512;
 
 pub(super) struct Rows<'a> {
     profile: &'a Profile,
@@ -58,7 +60,13 @@ impl<'a> Rows<'a> {
     fn push<const N: usize>(&mut self, table: Table, row: [Cell<'_>; N]) -> io::Result<()> {
         let Some(batch) = &mut self.batches[table as usize] else { return Ok(()) };
         batch.push(row);
-        if batch.rows() == BATCH_ROWS {
+        self.take_if_full(table)
+    }
+
+    fn take_if_full(&mut self, table: Table) -> io::Result<()> {
+        if let Some(batch) =
+            self.batches[table as usize].as_mut().filter(|it| it.rows() == BATCH_ROWS)
+        {
             (self.take)(batch)?;
             batch.clear();
         }
@@ -109,21 +117,38 @@ impl<'a> Rows<'a> {
     }
 
     fn instructions(&mut self, wave: &ListedWave<'_>, account: &Account) -> io::Result<()> {
-        let steps = wave.steps().zip(Cost::of_each(wave)).zip(account.innermost());
-        for (step, (((instruction, row), cost), iteration)) in steps.enumerate() {
-            let row = [
-                number(self.wave_id),
-                number(step),
-                optional(row.map(RowId::index)),
-                text(instruction.category().name()),
-                number(instruction.time),
-                number(cost.latency),
-                number(cost.stall),
-                number(cost.idle),
-                optional(iteration.map(|it| it.loop_number)),
-                optional(iteration.map(|it| it.index)),
-            ];
-            self.push(Table::Instructions, row)?;
+        let (mut all, mut first) = (Cost::of_each(wave).zip(account.innermost()), 0);
+        let (mut chunk, mut categories) = (Vec::with_capacity(CHUNK_ROWS), [None; 256]);
+        while let Some(batch) =
+            self.batches[Table::Instructions as usize].as_mut().filter(|_| first < wave.rows.len())
+        {
+            let steps =
+                first..wave.rows.len().min(first + CHUNK_ROWS.min(BATCH_ROWS - batch.rows()));
+            chunk.clear();
+            chunk.extend(all.by_ref().take(steps.len()));
+            let (instructions, rows) =
+                (&wave.instructions[steps.clone()], &wave.rows[steps.clone()]);
+            let [wave_id, step, row_id, category, cycle, latency, stall, idle, in_loop, iteration] =
+                &mut batch.columns[..]
+            else {
+                unreachable!("these are the table's fields")
+            };
+            wave_id.extend(steps.clone().map(|_| Some(self.wave_id)));
+            step.extend(steps.clone().map(Some));
+            row_id.extend(rows.iter().map(|row| row.map(RowId::index)));
+            for kind in instructions.iter().map(Instruction::category) {
+                let index = *categories[kind as usize]
+                    .get_or_insert_with(|| category.index_of(kind.name()));
+                category.values.push(Some(index));
+            }
+            cycle.extend(instructions.iter().map(|it| Some(it.time)));
+            latency.extend(chunk.iter().map(|(cost, _)| Some(cost.latency)));
+            stall.extend(chunk.iter().map(|(cost, _)| Some(cost.stall)));
+            idle.extend(chunk.iter().map(|(cost, _)| Some(cost.idle)));
+            in_loop.extend(chunk.iter().map(|(_, it)| it.map(|it| it.loop_number)));
+            iteration.extend(chunk.iter().map(|(_, it)| it.map(|it| it.index)));
+            first = steps.end;
+            self.take_if_full(Table::Instructions)?;
         }
         Ok(())
     }
@@ -165,9 +190,7 @@ impl Sink for Rows<'_> {
         ];
         self.push(Table::Waves, row)?;
         if let Some(account) = self.reader.as_mut().map(|reader| reader.read(wave)) {
-            if self.wants(Table::Instructions) {
-                self.instructions(wave, &account)?;
-            }
+            self.instructions(wave, &account)?;
             self.waits(wave, &account)?;
         }
         self.wave_id += 1;

@@ -79,23 +79,32 @@ impl Recording {
     ) -> Health {
         match (&engine.trace_file, &self.ui) {
             (Some(file), _) => self.read_trace(engine, file, |reading| reading.stream(code, sink)),
-            (None, Some(ui)) => ui.stream(engine.number, self.saved(), &self.context.options, sink),
+            (None, Some(ui)) => {
+                ui.stream(engine.number, self.saved(), &self.context.options, true, sink)
+            }
             (None, None) => Health::default(),
         }
     }
 
-    /// The same, with a large trace cut into parts for several threads.
+    /// The same, with a large trace cut into parts for several threads. Waves may lack timelines.
     pub(crate) fn stream_in_parts<C: Code>(
         &self,
         engine: &Engine,
         code: impl Fn() -> C + Sync,
         whole: &mut impl Part,
     ) -> Health {
-        match &engine.trace_file {
-            Some(file) => self.read_trace(engine, file, |reading| {
+        match (&engine.trace_file, &self.ui) {
+            (Some(file), _) => self.read_trace(engine, file, |reading| {
                 reading.stream_in_parts(self.threads(), code, whole)
             }),
-            None => self.stream(engine, &mut code(), &mut |record| whole.add(record)),
+            (None, Some(ui)) => ui.stream(
+                engine.number,
+                self.saved(),
+                &self.context.options,
+                false,
+                &mut |record| whole.add(record),
+            ),
+            (None, None) => Health::default(),
         }
     }
 
@@ -107,7 +116,12 @@ impl Recording {
     ) -> Health {
         let (asked, mut options) = (&self.context.options, Options::default());
         (options.timing, options.known_code) = (asked.timing, self.layout().ranges.clone());
-        let health = read(Reading { file, options, progress: &asked.progress });
+        let health = read(Reading {
+            file,
+            options,
+            progress: &asked.progress,
+            decoders: &self.context.decoders,
+        });
         if paths::size(file) == engine.trace_bytes {
             return health;
         }

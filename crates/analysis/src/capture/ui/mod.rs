@@ -15,16 +15,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use wavelens_decode::{Record, Timing, Warning};
+use wavelens_decode::{Record, Warning};
 
 pub(super) use code::read as read_code;
 pub(super) use format::{Format, format};
 use index::Index;
 use occupancy::Activity;
+use waves::Wanted;
 
 use super::att;
 use super::options::OpenOptions;
 use super::saved::SavedListing;
+use super::spares::Spares;
 use crate::{Health, Issue, IssueKind};
 
 #[derive(Debug)]
@@ -83,6 +85,7 @@ impl UiFolder {
         engine: u32,
         listing: &SavedListing,
         options: &OpenOptions,
+        with_timelines: bool,
         sink: &mut dyn FnMut(Record<'_>),
     ) -> Health {
         let mut health = self.health();
@@ -90,22 +93,27 @@ impl UiFolder {
         let running = activity.map(|all| all.stream(engine, listing, sink)).unwrap_or_default();
         health.merge(samples::stream(&self.path, self.index(), engine, sink));
 
+        let (wanted, spares) = (
+            Wanted { pc_of_line: &listing.pc_of_line, timeline: with_timelines },
+            Spares::default(),
+        );
         let read = |file: &PathBuf| {
-            let mut parsed = waves::read(file, &listing.pc_of_line, &options.progress)?;
-            if options.timing == Timing::default() {
+            let mut parsed = waves::read(file, wanted, &options.progress, spares.take())?;
+            if listing.had_barriers_twice {
                 parsed.join_barriers();
             }
             Ok(parsed)
         };
         let mut simds = BTreeSet::new();
         // A few files at a time keep every thread busy and memory bounded.
-        for files in self.wave_files(engine).chunks(4 * options.threads.count()) {
+        for files in self.wave_files(engine).chunks(4 * options.threads.count() - 3) {
             for parsed in options.threads.map(files, read) {
                 let Some(parsed) = health.keep(parsed) else { continue };
                 let mut wave = parsed.wave();
                 wave.complete = running.get(&wave.place).is_none_or(|start| wave.end <= *start);
                 simds.insert((wave.place.cu, wave.place.simd));
                 sink(Record::Wave(&wave));
+                spares.put(parsed);
             }
         }
         let (started, present) = (

@@ -49,15 +49,27 @@ impl Scanner<'_> {
         }
     }
 
-    /// Skips from the opening bracket of an array that holds no strings to its end.
+    /// Skips from the opening bracket of an array of arrays of integers to its end. It has to hold
+    /// nothing but their letters, with brackets that balance.
     pub(super) fn skip_array(&mut self) -> Option<()> {
-        let mut depth = 1isize;
-        let end = self.rest.iter().position(|byte| {
-            depth += isize::from(*byte == b'[') - isize::from(*byte == b']');
-            depth == 0
-        })?;
-        self.rest = &self.rest[end + 1..];
-        Some(())
+        let array = self.rest[..memchr::memchr2(b'"', b'}', self.rest)?].trim_ascii_end();
+        let array = array.strip_suffix(b",").unwrap_or(array);
+        let (mut depth, mut is_clean) = (1, true);
+        // Counts in bytes, and no branch, let the compiler use vectors.
+        for chunk in array.chunks(224) {
+            let (mut opened, mut closed, mut others) = (0u8, 0u8, 0u8);
+            for &byte in chunk {
+                let is_blank = (byte == b' ') | (byte.wrapping_sub(b'\t') < 5);
+                let is_number = (byte.wrapping_sub(b'0') < 10) | (byte.wrapping_sub(b',') < 2);
+                opened = opened.wrapping_add(u8::from(byte == b'['));
+                closed = closed.wrapping_add(u8::from(byte == b']'));
+                others |= u8::from(!(is_blank | is_number | (byte == b'[') | (byte == b']')));
+            }
+            depth += isize::from(opened) - isize::from(closed);
+            is_clean &= others == 0;
+        }
+        self.rest = &self.rest[array.len()..];
+        (is_clean && depth == 0).then_some(())
     }
 
     #[inline(always)]
@@ -141,6 +153,16 @@ mod tests {
         };
         let rows: Vec<_> = (0..2000).map(|_| [number(), number()]).collect();
         assert_eq!(pairs(&serde_json::to_string(&rows).unwrap()[1..]), Some(rows));
+    }
+
+    #[test]
+    fn a_skipped_array_is_still_checked() {
+        let skipped = |text: &'static str| {
+            let mut scanner = Scanner { rest: text.as_bytes() };
+            scanner.skip_array().map(|()| scanner.rest)
+        };
+        assert_eq!(skipped("[1,[-2]],\n [3]] , \"a"), Some(&b", \"a"[..]));
+        assert_eq!([skipped("[1,2]}"), skipped("[1,\0]]}"), skipped("[1,2]]")], [None; 3]);
     }
 
     #[test]

@@ -35,7 +35,10 @@ pub(super) fn category(number: i64) -> Category {
     u8::try_from(number).ok().and_then(Category::from_number).unwrap_or(Category::None)
 }
 
+/// Its buffers serve one file after another: fresh memory costs a fault for each page.
+#[derive(Default)]
 pub(super) struct ParsedWave {
+    json: Vec<u8>,
     outline: Wave<'static>,
     instructions: Vec<Instruction>,
     timeline: Vec<StateSpan>,
@@ -66,24 +69,35 @@ impl ParsedWave {
     }
 }
 
-pub(super) fn read(
-    file: &Path,
-    pc_of_line: &[Pc],
-    progress: &Progress,
-) -> Result<ParsedWave, Issue> {
-    let missing = || Issue::new(IssueKind::MissingWaves, "the wave file is missing").in_file(file);
-    let file = &paths::stored(file).ok_or_else(missing)?;
-    progress.add(paths::size(file));
-    let parsed = text::with_text(file, u64::MAX, |json| {
-        parse(json, pc_of_line).map_err(|cause| text::bad_json(file, cause))
-    });
-    parsed.flatten().map_err(|issue| issue.into_kind(IssueKind::UnreadableTrace))
+/// What to make of a wave file.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub(super) pc_of_line: &'a [Pc],
+    /// Timelines are a third of the bytes, and a profile has no use for them.
+    pub(super) timeline: bool,
 }
 
-fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {
-    const BYTES_PER_INSTRUCTION: usize = 24;
-    let (mut instructions, mut timeline) =
-        (Vec::with_capacity(json.len() / BYTES_PER_INSTRUCTION), Vec::new());
+pub(super) fn read(
+    file: &Path,
+    wanted: Wanted<'_>,
+    progress: &Progress,
+    mut wave: ParsedWave,
+) -> Result<ParsedWave, Issue> {
+    let missing = || Issue::new(IssueKind::MissingWaves, "the wave file is missing").in_file(file);
+    let (file, mut bytes) =
+        (&paths::stored(file).ok_or_else(missing)?, std::mem::take(&mut wave.json));
+    progress.add(paths::size(file));
+    let parsed = text::with_text_in(&mut bytes, file, u64::MAX, |json| {
+        parse(json, wanted, &mut wave).map_err(|cause| text::bad_json(file, cause))
+    });
+    parsed.flatten().map_err(|issue| issue.into_kind(IssueKind::UnreadableTrace))?;
+    Ok(ParsedWave { json: bytes, ..wave })
+}
+
+fn parse(json: &str, wanted: Wanted<'_>, wave: &mut ParsedWave) -> Result<(), String> {
+    let ParsedWave { outline, instructions, timeline, .. } = wave;
+    instructions.clear();
+    timeline.clear();
     // The long arrays are scanned and replaced by 0; the JSON parser gets what is left.
     let (mut left, mut rest) = (String::new(), json);
     while let Some((before, after)) = rest.split_once('"') {
@@ -92,7 +106,7 @@ fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {
         let is_array = scanner.take(b':') && scanner.take(b'[');
         let scanned = match before {
             "instructions" if is_array => scanner.rows(|[time, kind, stall, duration, line]| {
-                let pc = pc_of_line.get(line as usize).copied().unwrap_or_default();
+                let pc = wanted.pc_of_line.get(line as usize).copied().unwrap_or_default();
                 instructions.push(Instruction::new(
                     category(kind),
                     time,
@@ -101,8 +115,10 @@ fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {
                     pc,
                 ));
             }),
-            "timeline" if is_array => scanner.rows(|row| timeline.push(span(row))),
-            "waitcnt" if is_array => scanner.skip_array(),
+            "timeline" if is_array && wanted.timeline => {
+                scanner.rows(|row| timeline.push(span(row)))
+            }
+            "timeline" | "waitcnt" if is_array => scanner.skip_array(),
             _ => {
                 rest = after;
                 continue;
@@ -119,11 +135,10 @@ fn parse(json: &str, pc_of_line: &[Pc]) -> Result<ParsedWave, String> {
     let mut launch = Launch::default();
     (launch.me, launch.pipe) = (content.me_id, content.pipe_id);
     (launch.workgroup, launch.cluster) = (content.workgroup_id, content.cluster_id);
-    let mut outline = Wave::default();
     outline.place = Place { cu: content.cu, simd: content.simd, slot: content.slot };
     outline.entry = instructions.first().map_or(Pc::UNKNOWN, |first| first.pc);
     (outline.launch, outline.begin, outline.end) = (launch, content.begin, content.end);
-    Ok(ParsedWave { outline, instructions, timeline })
+    Ok(())
 }
 
 fn span([number, duration]: [i64; 2]) -> StateSpan {

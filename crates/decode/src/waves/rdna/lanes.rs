@@ -4,7 +4,7 @@ use super::log::{INSTRUCTION_COLUMN, READY_COLUMN};
 use super::steps::Steps;
 use crate::Family;
 use crate::tokens::layout::Layout;
-use crate::tokens::mi400::rank_and_delta;
+use crate::tokens::mi400::{Recency, rank_and_delta};
 use crate::tokens::{Field, Kind, format};
 
 /// A column for each fact, so that the byte indexes it as it is.
@@ -18,8 +18,11 @@ pub(super) struct Lanes {
     pub deltas: [i32; 256],
     /// MI400: the bits of the second byte that go on with a delta from the first one's last bit.
     pub high_delta_masks: [u8; 256],
-    /// MI400: the rank of a VALU token in the recency list.
-    pub ranks: [Option<u8>; 256],
+    /// MI400: the first bit of a VALU token's rank in the recency list, and the entries that it moves.
+    pub rank_shifts: [u8; 256],
+    pub moved_entries: [u64; 256],
+    /// MI400: how many opcodes move the list, which is none unless it is an INST.
+    pub moving_opcodes: [u8; 256],
     /// Where its rows start in [`Steps`].
     pub pages: [u32; 256],
     /// The bits after the first byte that choose a row.
@@ -80,7 +83,9 @@ impl Lanes {
             fillers: [[0; 2]; _],
             deltas: [0; 256],
             high_delta_masks: [0; 256],
-            ranks: [None; 256],
+            rank_shifts: [0; 256],
+            moved_entries: [0; 256],
+            moving_opcodes: [0; 256],
             pages: [Steps::CLOSED; 256],
             row_masks: [0; 256],
             columns: [INSTRUCTION_COLUMN; 256],
@@ -130,7 +135,10 @@ impl Lanes {
             (layout.cycles(word) as i32, high_delta_mask);
         if layout.has(Field::Index) {
             let (rank, delta) = rank_and_delta(layout.field(Field::Index).of(word));
-            (self.ranks[byte], self.deltas[byte]) = (Some(rank), delta as i32);
+            (self.rank_shifts[byte], self.deltas[byte]) = (8 * rank, delta as i32);
+            self.moved_entries[byte] = (1 << (8 * (rank + 1))) - 1;
+        } else if matches!(layout.kind, Kind::Inst) {
+            self.moving_opcodes[byte] = Recency::OPCODES.end - Recency::OPCODES.start;
         }
         self.pages[byte] = match layout.kind {
             Kind::Inst | Kind::Valu | Kind::ImmedOne => self.page_of(family, byte, rows),

@@ -5,6 +5,7 @@ use super::lanes::Lanes;
 use super::log::{CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, OTHER_SIMD_LOG};
 use crate::Family;
 use crate::cpu::with_best_instructions;
+use crate::tokens::mi400::Recency;
 use crate::tokens::rdna_reader::{RdnaReader, bits_before_tail};
 use crate::tokens::{Field, mi400};
 use crate::waves::body::TooLarge;
@@ -97,13 +98,16 @@ impl RdnaDecoder<'_> {
                 let mut next_recency = recency;
                 if family == Family::Mi400 {
                     time += 2 * i32::from((window >> 8) as u8 & lanes.high_delta_masks[byte]);
-                    match lanes.ranks[byte] {
-                        Some(rank) => step = step.for_slot(next_recency.take(rank)),
-                        None if mi400::OLDER_INST.matches(byte as u8) => {
-                            let get = |field| mi400::OLDER_INST.field(field).of(window);
-                            next_recency.observe(get(Field::Slot) as u8, get(Field::Opcode))
-                        }
-                        None => {}
+                    // VALU and other tokens alternate at random, so they take the same path.
+                    let taken = next_recency
+                        .take_masked(lanes.rank_shifts[byte], lanes.moved_entries[byte]);
+                    let Some(slot) = taken else { break 'windows CLOSED_LOG };
+                    step = step.for_slot(slot);
+                    let get = |field| mi400::OLDER_INST.field(field).of(window);
+                    if (get(Field::Opcode) as u8).wrapping_sub(Recency::OPCODES.start)
+                        < lanes.moving_opcodes[byte]
+                    {
+                        next_recency.observe(get(Field::Slot) as u8, get(Field::Opcode));
                     }
                 }
                 // SAFETY: `Lanes` sets the two together.
