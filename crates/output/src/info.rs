@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use wavelens_analysis::decode::{Family, Header};
+use wavelens_analysis::decode::Header;
+use wavelens_analysis::machine::Target;
 use wavelens_analysis::{
     Capture, CodeOrigin, Counters, Dispatch, Engine, EngineSummary, IssueKind, KernelProfile,
     Origin, Profile,
@@ -155,9 +156,9 @@ fn engines(dispatch: &Dispatch) -> Table {
 }
 
 fn traced_place(header: Header) -> String {
-    match header.family {
-        Family::Gfx9 => format!("CU {}, SIMD mask {:#x}", header.traced_cu, header.traced_simds),
-        _ => format!("WGP {}, SIMD {}", header.traced_cu, header.traced_simds.trailing_zeros()),
+    match *Target::usual(header.family).traces_all_simds {
+        true => format!("CU {}, SIMD mask {:#x}", header.traced_cu, header.traced_simds),
+        false => format!("WGP {}, SIMD {}", header.traced_cu, header.traced_simds.trailing_zeros()),
     }
 }
 

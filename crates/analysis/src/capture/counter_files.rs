@@ -168,18 +168,27 @@ fn by_columns(table: &Table<'_>) -> Result<ByKernel, String> {
     let named =
         table.names.iter().enumerate().filter(|(_, name)| is_counter(name) && seen.insert(*name));
     let counters: Vec<(_, Arc<str>)> =
-        named.map(|(column, name)| (column, without_channel(name).into())).collect();
+        named.map(|(column, name)| (column, without_channel(name).replace("_SUM", "_sum").into())).collect();
     let (columns, mut all) = (Launches::of(table), ByKernel::new());
+    let (mut has_number, mut faults) = (vec![false; table.names.len()], vec![None; table.names.len()]);
     table.rows(|row| {
         if !columns.is_launch(&row) {
             return Ok(());
         }
         let mut launch = columns.launch(&row);
         for (column, name) in &counters {
-            columns
-                .value(&row, *column)?
-                .into_iter()
-                .for_each(|it| *launch.values.entry(name.clone()).or_default() += it);
+            match columns.value(&row, *column) {
+                Ok(None) => {}
+                Ok(Some(value)) => {
+                    *launch.values.entry(name.clone()).or_default() += value;
+                    has_number[*column] = true;
+                }
+                Err(cause) => _ = faults[*column].get_or_insert(cause),
+            }
+            // A column of nothing but text is someone's remarks.
+            if let Some(cause) = faults[*column].take_if(|_| has_number[*column]) {
+                return Err(cause);
+            }
         }
         all.entry(row.cell(columns.kernel).to_owned()).or_default().push(launch);
         Ok(())

@@ -24,11 +24,11 @@ fn filenames(dispatch: &Dispatch, engines: &[Written]) -> Value {
         let listed = |engine: &Written| Some((engine.number.to_string(), files(engine)?));
         Some(engines.iter().filter_map(listed).collect::<Map<_, _>>()).filter(|it| !it.is_empty())
     };
-    let (gfxip, health) = (dispatch.gfxip().unwrap_or(9), &dispatch.profile().health);
+    let (target, health) = (dispatch.target().target, &dispatch.profile().health);
     let mut content = json!({
         "version": LAYOUT_VERSION,
-        "gfxip": gfxip,
-        "gfxv": if gfxip == 9 { "vega" } else { "navi" },
+        "gfxip": target.family.gfxip(),
+        "gfxv": if *target.has_wgps { "navi" } else { "vega" },
         "global_begin_time": 0,
         "counter_names": dispatch.counter_names(),
         "wave_filenames": by_engine(|it| (!it.waves.is_empty()).then(|| json!(it.waves))),

@@ -51,7 +51,7 @@ fn write_dispatch(parent: &Path, name: &str, dispatch: &Dispatch) -> io::Result<
     let lines = Lines::new(dispatch, &costs);
     save(&folder, "code.json", &lines.file)?;
 
-    let program = waitcnt::Program::new(&profile.listing, dispatch.gfxip().unwrap_or(9));
+    let program = waitcnt::Program::new(&profile.listing, dispatch.target().target.family.gfxip());
     let engines = dispatch.fold(
         |engine| UntilError(Ok(EngineFiles::new(&folder, engine.number, &lines, &program))),
         |fold| fold.0?.finish(),

@@ -1,4 +1,7 @@
 //! The hot loop: sorts the common tokens into the slots' logs, with no branch on their kind.
+//!
+//! Each token waits about seven cycles for the length of the one before, and logging it fits into
+//! that wait. Finding the tokens in a pass of their own was slower.
 
 use super::RdnaDecoder;
 use super::lanes::Lanes;

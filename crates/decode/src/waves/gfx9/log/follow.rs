@@ -43,6 +43,7 @@ impl Logs {
                 return rest(slots);
             }
             let written = &mut written[bytes / 2..][..16];
+            // An ISSUE has one code or several at random, but taking several with no branch was slower.
             loop {
                 let shift = slots.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
@@ -100,6 +101,7 @@ impl Logs {
                 return unusual();
             }
             let overtaken = (next - place) >> 31;
+            // The phase moves at 1% to 7% of real instructions: too seldom for branchless code to pay.
             if issue <= before | overtaken {
                 std::hint::cold_path();
                 *phase = phase.wrapping_add(1);
