@@ -39,7 +39,7 @@ pub(crate) struct ReadArgs {
     #[arg(long, value_name = "FILE")]
     counters: Vec<PathBuf>,
 
-    /// The GPU, such as gfx950, where the capture does not name it [default: from the code]
+    /// The GPU, such as gfx950, where the input does not name it [default: from the code]
     #[arg(long, value_name = "NAME", value_parser = gpu)]
     pub(crate) gpu: Option<&'static Target>,
 

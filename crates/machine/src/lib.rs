@@ -24,7 +24,7 @@ pub mod text;
 
 pub use code::{Block, Code, Link, Liveness, Loop, Reach, Row, Sources};
 pub use instruction::{
-    Access, AccessKind, Action, AluWait, Conflict, Counter, Delay, Descriptor, Format, Hold,
+    Access, AccessKind, Action, AluWait, Conflict, Counter, Delay, Descriptor, Flaw, Format, Hold,
     Limits, Matrix, Order, Parser, Queue, Traits, Unit,
 };
 pub use register::{File, Operand, Register, RegisterSet, Use};

@@ -24,6 +24,11 @@ pub fn modifier(text: &str, name: &str) -> Option<i64> {
     words(text).find_map(|word| number(word.strip_prefix(name)?.strip_prefix(':')?))
 }
 
+/// The label that a branch leads to. A compiler writes a distance as `(.LBB0_3-.Lpost_getpc0)&7`.
+pub fn first_label(expression: &str) -> &str {
+    expression.trim_start_matches('(').split('-').next().unwrap_or_default()
+}
+
 /// `v3` of `-|v3|` or `sext(v3)`.
 #[inline]
 pub(crate) fn undecorated(word: &str) -> &str {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-use wavelens_analysis::predict::{CauseCycles, Floor, Instruction, KernelPrediction, Loop};
+use serde::Serialize;
+use wavelens_analysis::predict::{Cause, CauseCycles, Floor, Instruction, KernelPrediction, Loop};
 use wavelens_analysis::{Dispatch, Health};
 
 use crate::explain::section;
@@ -29,17 +29,34 @@ pub struct Predicted<'a> {
 
 /// Writes the schema `wavelens.predict`.
 pub fn write_json(out: &mut dyn Write, predicted: &Predicted<'_>) -> io::Result<()> {
-    let kernel = |(dispatch, kernel): &(Option<&Dispatch>, KernelPrediction)| {
-        let mut value = json!(kernel);
-        value["dispatch"] = json!(dispatch.and_then(Dispatch::number));
-        value
-    };
-    let body = json!({
-        "partial": predicted.health.is_partial(),
-        "health": shared::health(&predicted.health),
-        "kernels": predicted.kernels.iter().map(kernel).collect::<Value>(),
+    #[derive(Serialize)]
+    struct Kernel<'a> {
+        dispatch: Option<u64>,
+        #[serde(flatten)]
+        prediction: &'a KernelPrediction,
+    }
+    // Not one `Value`, which would take a kilobyte for each instruction.
+    #[derive(Serialize)]
+    struct All<'a> {
+        schema: &'a str,
+        schema_version: u32,
+        partial: bool,
+        health: serde_json::Value,
+        kernels: Vec<Kernel<'a>>,
+    }
+    let kernels = predicted.kernels.iter().map(|(dispatch, prediction)| Kernel {
+        dispatch: dispatch.and_then(Dispatch::number),
+        prediction,
     });
-    shared::write(out, "wavelens.predict", 1, body)
+    let all = All {
+        schema: "wavelens.predict",
+        schema_version: 1,
+        partial: predicted.health.is_partial(),
+        health: shared::health(&predicted.health),
+        kernels: kernels.collect(),
+    };
+    serde_json::to_writer_pretty(&mut *out, &all)?;
+    writeln!(out)
 }
 
 /// Writes each kernel, with what is assumed before the figures.
@@ -58,11 +75,12 @@ pub fn write_text(page: &mut Page<'_>, predicted: &Predicted<'_>) -> io::Result<
             Some(listed) => {
                 write_loop(page, listed)?;
                 let rows = listed.schedule.iter().filter_map(|step| {
-                    Some((whole(step.cycle), kernel.instructions.get(step.instruction)?))
+                    let each = kernel.instructions.get(step.instruction)?;
+                    Some((step.cycle, each, each.cause.zip(Some(each.mean_delay_cycles))))
                 });
                 write_listing(page, rows)?;
             }
-            None => write_overview(page, kernel)?,
+            None => write_overview(page, kernel, predicted.kernels.len() == 1)?,
         }
         page.line("")?;
     }
@@ -75,7 +93,11 @@ pub fn write_text(page: &mut Page<'_>, predicted: &Predicted<'_>) -> io::Result<
     Ok(())
 }
 
-fn write_overview(page: &mut Page<'_>, kernel: &KernelPrediction) -> io::Result<()> {
+fn write_overview(
+    page: &mut Page<'_>,
+    kernel: &KernelPrediction,
+    is_alone: bool,
+) -> io::Result<()> {
     const LONGEST_LISTING: usize = 400;
     let mut loops: Vec<_> = kernel.loops.iter().collect();
     let cost = |each: &Loop| each.trips * each.mean_iteration_cycles;
@@ -87,7 +109,7 @@ fn write_overview(page: &mut Page<'_>, kernel: &KernelPrediction) -> io::Result<
         section(page, "Other loops")?;
         let figures = ["loop", "cycles per iteration", "floor"].map(Column::Figure);
         let mut table =
-            Table::new(figures.into_iter().chain(["bound by", "addresses"].map(Column::Label)));
+            Table::new(figures.into_iter().chain(["bound by", "place"].map(Column::Label)));
         for each in loops.iter().skip(LOOPS_IN_FULL).take(LOOPS_IN_TABLE) {
             let [cycles, floor] = [each.mean_iteration_cycles, each.floor_cycles].map(whole);
             table.push([
@@ -95,7 +117,7 @@ fn write_overview(page: &mut Page<'_>, kernel: &KernelPrediction) -> io::Result<
                 cycles,
                 floor,
                 each.binding_floor.label().into(),
-                addresses(each),
+                place(each),
             ]);
         }
         table.write(page)?;
@@ -108,12 +130,19 @@ fn write_overview(page: &mut Page<'_>, kernel: &KernelPrediction) -> io::Result<
         return Ok(());
     }
     page.indented(&format!("They go to: {}.", causes(&kernel.causes)))?;
-    let ran =
-        kernel.instructions.iter().filter_map(|each| Some((text::count(each.issue_cycle?), each)));
-    if ran.clone().count() > LONGEST_LISTING {
+    let ran = kernel.instructions.iter().filter_map(|each| {
+        Some((each.issue_cycle? as f64, each, each.issue_delay.map(|it| (it.cause, it.cycles))))
+    });
+    let mut ran: Vec<_> = ran.collect();
+    ran.sort_by(|one, other| one.0.total_cmp(&other.0));
+    if ran.len() > LONGEST_LISTING {
         return page.remark("It has no loop. --format json has the cycle of each instruction.");
     }
-    write_listing(page, ran)
+    if !is_alone {
+        return page.remark("It has no loop. With --kernel, its instructions are listed.");
+    }
+    write_listing(page, ran.into_iter())?;
+    page.remark("The listing is of the first wave, which others delay least.")
 }
 
 fn write_loop(page: &mut Page<'_>, each: &Loop) -> io::Result<()> {
@@ -121,7 +150,7 @@ fn write_loop(page: &mut Page<'_>, each: &Loop) -> io::Result<()> {
         (if each.is_main { " (main)" } else { "" }, whole(each.mean_iteration_cycles));
     section(
         page,
-        &format!("Loop {}{main}, {}: {cycles} cycles per iteration", each.number, addresses(each)),
+        &format!("Loop {}{main}, {}: {cycles} cycles per iteration", each.number, place(each)),
     )?;
     let mut floors: Vec<_> =
         each.floors.each().into_iter().filter(|(_, cycles)| *cycles > 0.0).collect();
@@ -145,21 +174,20 @@ fn write_loop(page: &mut Page<'_>, each: &Loop) -> io::Result<()> {
 
 fn write_listing<'a>(
     page: &mut Page<'_>,
-    rows: impl Iterator<Item = (String, &'a Instruction)>,
+    rows: impl Iterator<Item = (f64, &'a Instruction, Option<(Cause, f64)>)>,
 ) -> io::Result<()> {
     page.line("")?;
     let figures = ["cycle", "address", "line"].map(Column::Figure);
     let mut table =
         Table::new(figures.into_iter().chain([Column::Instruction, Column::Label("delay")]));
-    for (cycle, each) in rows {
-        let cause = each.cause.filter(|_| each.mean_delay_cycles >= 0.5);
-        let delay = cause.map(|cause| {
-            let cycles = text::counted(each.mean_delay_cycles.round() as u64, "cycle");
+    for (cycle, each, delay) in rows {
+        let delay = delay.filter(|(_, cycles)| *cycles >= 0.5).map(|(cause, cycles)| {
+            let cycles = text::counted(cycles.round() as u64, "cycle");
             format!("waits {cycles} {}", cause.explanation())
         });
         let line = each.line.map(|line| line.to_string()).unwrap_or_default();
         table.push([
-            cycle,
+            whole(cycle),
             format!("{:#x}", each.address),
             line,
             each.instruction.to_string(),
@@ -169,8 +197,11 @@ fn write_listing<'a>(
     table.write(page)
 }
 
-fn addresses(each: &Loop) -> String {
-    format!("{:#x}-{:#x}", each.addresses[0], each.addresses[1])
+fn place(each: &Loop) -> String {
+    match each.lines {
+        Some([first, last]) => format!("lines {first}-{last}"),
+        None => format!("{:#x}-{:#x}", each.addresses[0], each.addresses[1]),
+    }
 }
 
 fn causes(all: &[CauseCycles]) -> String {

@@ -90,6 +90,13 @@ def test_predict_takes_assembly_and_captures(tmp_path):
         assert wavelens.predict(build, like=EXAMPLE, loop=1) == expected
     with pytest.raises(FileNotFoundError):
         wavelens.predict(tmp_path / "absent.s")
+    expected = printed("predict", assembly, "--like", EXAMPLE, "--memory-latency=900")
+    assert wavelens.predict(assembly, like=EXAMPLE, memory_latency=900) == expected
+    with pytest.raises(ValueError, match="at most 8 waves"):
+        wavelens.predict(assembly, gpu="gfx942", waves_per_simd=9)
+    assembly.write_text("s_nop 0\nv_add_f32 v0\n")
+    with pytest.raises(ValueError, match=r"loop\.s:2: .*needs at least 3 operands"):
+        wavelens.predict(assembly, gpu="gfx942")
 
 
 def test_iterations_and_waits_are_those_of_explain():

@@ -15,12 +15,48 @@ pub struct Error {
     pub message: String,
 }
 
-impl Error {
-    pub(super) fn new(path: &Path, line: Option<usize>, message: impl fmt::Display) -> Error {
+/// The same, before the file is added.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Failure {
+    pub(super) fn in_file(self, path: &Path) -> Error {
         // Errors of the code-object library name the file themselves.
-        let (message, prefix) = (message.to_string(), format!("{}: ", path.display()));
-        let message = message.strip_prefix(&prefix).unwrap_or(&message).to_owned();
-        Error { path: path.to_owned(), line, message }
+        let message = self.cause.strip_prefix(&format!("{}: ", path.display()));
+        Error { path: path.into(), line: self.line, message: message.unwrap_or(&self.cause).into() }
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(cause: &str) -> Failure {
+        Failure { line: None, cause: cause.into() }
+    }
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Failure {
+        Failure { line: None, cause }
+    }
+}
+
+impl From<(usize, String)> for Failure {
+    fn from((line, cause): (usize, String)) -> Failure {
+        Failure { line: Some(line), cause }
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(cause: std::io::Error) -> Failure {
+        cause.to_string().into()
+    }
+}
+
+impl From<wavelens_codeobj::Error> for Failure {
+    fn from(cause: wavelens_codeobj::Error) -> Failure {
+        cause.to_string().into()
     }
 }
 

@@ -55,10 +55,20 @@ impl Like {
         self.kernels[0].target.name
     }
 
-    /// The kernel of this name, or else the costliest.
+    /// The kernel of this name, or else one that differs only in its template's arguments or its
+    /// parameters, or else the costliest.
     pub(super) fn kernel(&self, name: &str) -> &Earlier {
-        self.kernels.iter().find(|kernel| *kernel.name == *name).unwrap_or(&self.kernels[0])
+        let all = || self.kernels.iter();
+        let is_related = |kernel: &&Earlier| bare_name(&kernel.name) == bare_name(name);
+        let same = all().find(|kernel| *kernel.name == *name);
+        same.or_else(|| all().find(is_related)).unwrap_or(&self.kernels[0])
     }
+}
+
+/// `gemm` of `void gemm<128>(float*)`.
+fn bare_name(name: &str) -> &str {
+    let name = name.trim_start_matches("void ").trim_start_matches("(anonymous namespace)::");
+    name.split(['<', '(']).next().unwrap_or(name)
 }
 
 impl Earlier {
@@ -84,6 +94,15 @@ impl Earlier {
 }
 
 impl Options {
+    /// Which of a bundle's GPUs is meant: the one that was named, or that of the earlier capture.
+    pub(super) fn gpu_among(
+        &self,
+        mut all: impl Iterator<Item = impl AsRef<str>>,
+    ) -> Option<String> {
+        let meant = self.gpu.as_deref().or(self.like.as_ref().map(Like::gpu))?;
+        all.any(|gpu| gpu.as_ref() == meant).then(|| meant.into())
+    }
+
     /// How memory behaves for a kernel, with the words for it.
     pub(super) fn conditions(
         &self,

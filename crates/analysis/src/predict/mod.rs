@@ -11,21 +11,24 @@
 //! # Ok::<(), predict::Error>(())
 //! ```
 //!
-//! `input` reads assembly and code objects, `launch` makes up waves for them, and `traced` takes
-//! the waves of a capture instead. Either way `summary` runs them on the model.
+//! `input` reads assembly and code objects, `launch` makes up waves for them with `occupancy` and
+//! `trips`, and `traced` takes the waves of a capture instead. Either way `summary` runs them on the model.
 
 mod error;
 mod input;
 mod launch;
 mod like;
+mod occupancy;
 mod summary;
 mod traced;
+mod trips;
+mod workgroups;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
-pub use wavelens_machine::model::{Cause, Conditions, DramLimit, DramTraffic, Floor, Floors};
+pub use wavelens_machine::model::{Cause, Conditions, DramLimit, DramTraffic, Floor, Floors, Way};
 
 pub use error::Error;
 pub use input::holds_code;
@@ -95,6 +98,8 @@ pub struct Loop {
     pub is_main: bool,
     /// The lowest and the highest address of its instructions.
     pub addresses: [u64; 2],
+    /// The lines of those two in the assembly.
+    pub lines: Option<[usize; 2]>,
     /// The iterations of each visit.
     pub trips: f64,
     /// The cycles of a wave's iteration, once the loop is under way.
@@ -138,10 +143,14 @@ pub struct Instruction {
     pub in_loop: Option<u32>,
     /// When the first wave first issues it. For a wait or a barrier, when that lets it pass.
     pub issue_cycle: Option<u64>,
-    /// How long after the turn of its predecessor it issues, on average.
+    /// How long after the turn of its predecessor that is, with the cause of most of it.
+    pub issue_delay: Option<CauseCycles>,
+    /// The same delay on average.
     pub mean_delay_cycles: f64,
     /// The cause of most of that.
     pub cause: Option<Cause>,
+    /// The way that is assumed, for a branch that neither closes nor leaves a loop.
+    pub branch: Option<Way>,
 }
 
 /// Predicts the kernels of assembly text, a code object, a bundle or a program, as far as `wanted`
@@ -151,7 +160,7 @@ pub fn file(
     options: &Options,
     wanted: impl Fn(&str) -> bool,
 ) -> Result<Vec<KernelPrediction>, Error> {
-    let kernels = input::read(path, options, &wanted)?;
+    let kernels = input::read(path, options, &wanted).map_err(|failure| failure.in_file(path))?;
     Ok(crate::parallel::map(&kernels, |kernel| launch::predict(kernel, options)))
 }
 

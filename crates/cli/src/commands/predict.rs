@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
+use wavelens_analysis::machine::Target;
 use wavelens_analysis::predict::{self, Like, Options};
 use wavelens_analysis::{Capture, Health};
 use wavelens_output::Page;
@@ -125,6 +126,13 @@ impl Args {
                 kernels
             }
         };
+        for target in kernels.iter().filter_map(|(_, kernel)| Target::named(kernel.gpu)) {
+            let (name, slots) = (target.name, *target.wave_slots);
+            ensure!(
+                self.waves_per_simd <= Some(slots),
+                "--waves-per-simd is too high: a SIMD of {name} holds at most {slots} waves"
+            );
+        }
         if let Some(number) = self.loop_number {
             kernels.retain(|(_, kernel)| kernel.loops.iter().any(|each| each.number == number));
             ensure!(

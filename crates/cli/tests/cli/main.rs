@@ -16,6 +16,8 @@ mod kept;
 mod options;
 mod outputs;
 mod partly_copied;
+mod predict;
+mod predict_inputs;
 mod record;
 mod report;
 mod side_files;

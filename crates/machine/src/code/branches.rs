@@ -5,9 +5,9 @@ use wavelens_decode::{Pc, branch_target};
 
 use super::{Block, Code, Row};
 use crate::instruction::Action;
-use crate::text::{number, words};
+use crate::text::{first_label, number, words};
 
-type Labels<'a> = &'a dyn Fn(&str) -> Option<usize>;
+type Labels<'a> = &'a dyn Fn(usize, &str) -> Option<usize>;
 
 impl Code {
     pub(super) fn find_blocks(&mut self, rows: &[Row<'_>], label: Labels<'_>) {
@@ -16,7 +16,7 @@ impl Code {
         let mut jumps = Vec::new();
         for index in 0..rows.len() {
             let target = match self[index].action {
-                Action::Jump | Action::Branch => self.near_target(&rows[index], label),
+                Action::Jump | Action::Branch => self.near_target(rows, index, label),
                 Action::Return => self.far_target(rows, index, label),
                 _ if self.falls_through(index) => continue,
                 _ => None,
@@ -63,15 +63,14 @@ impl Code {
             && &*self[index].mnemonic != "s_code_end"
     }
 
-    fn near_target(&self, row: &Row<'_>, label: Labels<'_>) -> Option<usize> {
-        let operand = words(row.text).last()?;
-        match number(operand) {
-            None => label(first_label(operand)),
-            Some(bytes) if row.text.contains("s_add_pc") => {
+    fn near_target(&self, rows: &[Row<'_>], branch: usize, label: Labels<'_>) -> Option<usize> {
+        let (row, operand) = (&rows[branch], words(rows[branch].text).last()?);
+        label(branch, first_label(operand)).or_else(|| match number(operand)? {
+            bytes if row.text.contains("s_add_pc") => {
                 self.index_at(moved(row.pc, i64::from(row.size_bytes) + i64::from(bytes as i32)))
             }
-            Some(_) => self.index_at(branch_target(row.pc, &format!("branch {operand}"))?),
-        }
+            _ => self.index_at(branch_target(row.pc, &format!("branch {operand}"))?),
+        })
     }
 
     /// A jump beyond a branch's reach: `s_getpc_b64`, the addition of a distance, `s_setpc_b64`.
@@ -86,16 +85,11 @@ impl Code {
         let distance = words(rows[sum].text).last()?;
         match number(distance) {
             Some(bytes) => self.index_at(moved(rows[start + 1].pc, (bytes as i32).into())),
-            None => label(first_label(distance)),
+            None => label(sum, first_label(distance)),
         }
     }
 }
 
 fn moved(pc: Pc, bytes: i64) -> Pc {
     Pc::new(pc.code_object, pc.address.wrapping_add_signed(bytes))
-}
-
-/// A compiler writes a distance as `(.LBB0_3-.Lpost_getpc0)&4294967295`.
-fn first_label(expression: &str) -> &str {
-    expression.trim_start_matches('(').split('-').next().unwrap_or_default()
 }

@@ -72,15 +72,15 @@ impl Code {
         rows: impl IntoIterator<Item = Row<'a>>,
         functions: impl IntoIterator<Item = Range<usize>>,
     ) -> Code {
-        Code::with_labels(target, rows, functions, |_| None)
+        Code::with_labels(target, rows, functions, |_, _| None)
     }
 
-    /// The same for assembly, where `label` gives the row that a branch's label stands before.
+    /// The same for assembly, where `label` gives the row that a row's operand leads to.
     pub fn with_labels<'a>(
         target: &'static Target,
         rows: impl IntoIterator<Item = Row<'a>>,
         functions: impl IntoIterator<Item = Range<usize>>,
-        label: impl Fn(&str) -> Option<usize>,
+        label: impl Fn(usize, &str) -> Option<usize>,
     ) -> Code {
         let rows: Vec<_> = rows.into_iter().collect();
         let edges = functions.into_iter().flat_map(|function| [function.start, function.end]);
@@ -121,7 +121,7 @@ impl Code {
             rows.push(Row { pc: Pc::new(1, address), size_bytes, text });
             address += u64::from(size_bytes);
         }
-        Code::with_labels(target, rows, [], |label| labels.get(label).copied())
+        Code::with_labels(target, rows, [], |_, label| labels.get(label).copied())
     }
 
     /// The GPU that it was read for.

@@ -2,12 +2,14 @@
 
 mod access;
 mod action;
+mod flaw;
 mod matrix;
 mod memory;
 mod opcode;
 mod operands;
 mod parse;
 mod scalar;
+mod size;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -20,6 +22,7 @@ use smallvec::SmallVec;
 
 pub use access::{Access, AccessKind, Counter, Order, Queue};
 pub use action::{Action, AluWait, Delay, Hold};
+pub use flaw::Flaw;
 pub use matrix::{Format, Matrix};
 pub use parse::Parser;
 pub use wait::Limits;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Access, Matrix, Traits, Unit, matrix, memory, scalar, starts_with_any, vector};
+use super::{Access, Matrix, Traits, Unit, flaw, matrix, memory, scalar, starts_with_any, vector};
 use crate::register::Operand;
 use crate::target::Target;
 
@@ -52,6 +52,9 @@ pub(super) struct Opcode {
     pub lane_operations: u8,
     /// Without a literal.
     pub size_bytes: u8,
+    /// Whether it ends in `_e64`.
+    pub states_long_form: bool,
+    pub least_operands: u8,
     /// Whether a constant that is not inline makes it longer.
     pub takes_literal: bool,
     /// Whether it always has a result. Other atomics have one if a modifier says so.
@@ -87,6 +90,8 @@ impl Opcode {
             lane_bytes: 0,
             lane_operations: 0,
             size_bytes,
+            states_long_form: word.contains("_e64"),
+            least_operands: 0,
             takes_literal: false,
             returns: false,
             implicit_reads: SmallVec::new(),
@@ -103,6 +108,7 @@ impl Opcode {
         };
         opcode.traits.set(Traits::UNKNOWN, known.is_none());
         opcode.size_bytes = opcode.size_bytes.max(4);
+        opcode.least_operands = flaw::least_operands(&opcode);
         opcode
     }
 }

@@ -15,6 +15,14 @@ pub(super) struct Operands<'a> {
     pub modifiers: SmallVec<[&'a str; 6]>,
     pub last_constant: Option<i64>,
     pub has_literal: bool,
+    /// One of 64 bits, where the instruction can have such.
+    pub has_wide_literal: bool,
+    /// Whether a register is negated or the like.
+    pub is_decorated: bool,
+    /// The entries of a list such as `[v1, v5]`.
+    pub listed_registers: u8,
+    /// A word such as `r3`, which looks like a register and is none.
+    pub has_stray_name: bool,
     writes_half: bool,
     pub is_unreadable: bool,
 }
@@ -46,22 +54,35 @@ impl<'a> Operands<'a> {
     fn add(&mut self, word: &str) {
         let bare = undecorated(word);
         if let Some(register) = Operand::parse(bare) {
+            self.is_decorated |= bare.len() < word.len();
             self.writes_half |= self.count == 0 && bare.ends_with(['l', 'h']) && bare.contains('.');
             self.registers.push((self.count, register));
         } else if let Some(list) = word.strip_prefix('[') {
             let registers = Words::of(list.strip_suffix(']').unwrap_or(list));
-            let place = self.count;
+            let (place, before) = (self.count, self.registers.len());
             self.registers
                 .extend(registers.filter_map(|one| Some((place, Operand::parse(one.text)?))));
-        } else if let Some(constant) = number(word) {
+            self.listed_registers = (self.registers.len() - before).min(16) as u8;
+        } else if let Some(constant) = number(word).or_else(|| number(bare)) {
             self.last_constant = Some(constant);
             self.has_literal |= !(-16..=64).contains(&constant) && !is_inline_bits(constant);
+            self.has_wide_literal |= u32::try_from(constant).is_err()
+                && !(-16..0).contains(&constant)
+                || word.starts_with("lit64");
+        } else if let Ok(constant) = bare.parse::<f32>() {
+            self.has_literal |= constant != 0.0 && !is_inline_bits(constant.to_bits().into());
         } else {
             let is_numbered = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_digit());
             let rest = bare.strip_prefix(['v', 's', 'a']);
             self.is_unreadable |=
                 rest.is_some_and(|rest| rest.starts_with('[') || is_numbered(rest));
-            self.has_literal |= word.contains('@');
+            let name = bare.trim_end_matches(|c: char| c.is_ascii_digit() || "[:]".contains(c));
+            self.has_stray_name |= (1..bare.len().min(3)).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+            // An address, or the distance between two labels.
+            self.has_literal |= word.contains('@') || word.contains(".L");
+            self.has_wide_literal |=
+                word.contains("64") && word.contains('@') || word.contains(".L");
         }
     }
 
@@ -98,5 +119,5 @@ impl<'a> Operands<'a> {
 /// Hand-written code may spell an inline constant by its bits.
 fn is_inline_bits(constant: i64) -> bool {
     let as_float = f32::from_bits(constant as u32).abs();
-    (-16..0).contains(&(constant as i32)) || [0.5, 1.0, 2.0, 4.0].contains(&as_float)
+    (-16..0).contains(&(constant as i32)) || [0.5, 1.0, 2.0, 4.0, 0.159_154_94].contains(&as_float)
 }

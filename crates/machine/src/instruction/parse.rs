@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::opcode::{Layout, Opcode};
 use super::operands::Operands;
-use super::{Access, Action, Descriptor, Traits, Unit, matrix};
+use super::{Access, Action, Descriptor, Flaw, Traits, Unit, flaw, matrix, size};
 use crate::register::{Operand, Use};
 use crate::target::{Isa, Target};
 use crate::text::{number, words};
@@ -49,14 +49,30 @@ impl<'a> Parser<'a> {
         both
     }
 
+    /// What is wrong with an instruction that has no comment, as far as that is cheap to tell.
+    pub fn flaw(&mut self, text: &str) -> Option<Flaw> {
+        let (target, parts) = (self.target, if text.starts_with("v_dual_") { 2 } else { 1 });
+        text.splitn(parts, "::").find_map(|part| {
+            self.with_opcode(part.trim_ascii_start(), |opcode, rest| {
+                flaw::find(opcode, rest.trim_ascii(), target)
+            })
+        })
+    }
+
     fn single(&mut self, text: &str) -> Descriptor {
+        let (target, banks) = (self.target, self.banks);
+        self.with_opcode(text, |opcode, rest| describe(opcode, rest, target, banks))
+    }
+
+    #[inline]
+    fn with_opcode<T>(&mut self, text: &str, read: impl FnOnce(&Opcode, &str) -> T) -> T {
         let is_end = |byte: u8| byte <= b' ' || byte == b';';
         let (word, rest) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
         if let Some(opcode) = self.opcodes.get(word) {
-            return describe(opcode, rest, self.target, self.banks);
+            return read(opcode, rest);
         }
         let opcode = self.opcodes.entry(word.into()).or_insert(Opcode::of(word, self.target));
-        describe(opcode, rest, self.target, self.banks)
+        read(opcode, rest)
     }
 }
 
@@ -74,8 +90,7 @@ fn describe(opcode: &Opcode, rest: &str, target: &Target, banks: u8) -> Descript
         lane_bytes: opcode.lane_bytes,
         offset_bytes: 0,
         lane_operations: opcode.lane_operations,
-        least_size_bytes: opcode.size_bytes
-            + 4 * u8::from(opcode.takes_literal && operands.has_literal),
+        least_size_bytes: size::of(opcode, &operands, target),
         reads: SmallVec::new(),
         writes: SmallVec::new(),
     };

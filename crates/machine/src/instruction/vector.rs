@@ -21,6 +21,8 @@ const LONG: &str = "add3 add_lshl add_max add_min lshl_add lshl_or and_or or3 xo
     mqsad_pk msad qsad_pk sad sad_hi mullit pack perm perm_pk16 permlane_* trig_preop readlane \
     accvgpr_read accvgpr_write interp_p1* interp_p2_* pk_add* pk_sub pk_mul pk_mul_lo pk_fma \
     pk_mad pk_max* pk_min* pk_mov pk_ashrrev pk_lshlrev pk_lshrrev bitop2";
+/// From gfx10 on, their 16-bit integer forms have only the long encoding.
+const WIDENED: &str = "add_nc sub_nc mul_lo min max and or xor lshlrev lshrrev ashrrev cndmask";
 const TRANSCENDENTAL: &str = "exp exp_legacy log log_legacy rcp rcp_iflag rsq sqrt sin cos tanh \
     s_exp s_log s_rcp s_rsq s_sqrt";
 const CARRIES: &str = "add_co sub_co subrev_co addc_co subb_co subbrev_co add_co_ci sub_co_ci \
@@ -67,8 +69,19 @@ pub(super) fn describe(name: &str, target: &Target, opcode: &mut Opcode) -> Opti
     let is_wide = opcode.traits.contains(Traits::WIDE_MULTIPLY)
         || target.isa < Isa::Rdna4 && name.ends_with("64") && stem.is("add mul min max l* ashrrev");
     let has_no_short_form = stem.is("div_scale")
+        || target.isa >= Isa::Rdna1 && stem.is("add_co sub_co subrev_co")
+        || target.isa >= Isa::Rdna1
+            && name.ends_with("16")
+            && !name.ends_with("f16")
+            && stem.is(WIDENED)
+        || stem.is("s_* mul_legacy") && (target.isa <= Isa::Cdna4 || stem.is("s_*"))
+        || stem.is("cvt_pkrtz") && target.isa <= Isa::Cdna4
+        || target.isa <= Isa::Cdna4
+            && matches!(name, "v_add_i32" | "v_sub_i32" | "v_add_i16" | "v_sub_i16")
+        || matches!(name, "v_add_nc_i32" | "v_sub_nc_i32")
+        || matches!(name, "v_lshrrev_b64" | "v_ashrrev_i64")
         || stem.is("ldexp") && !name.ends_with("16")
-        || stem.is("cvt_pk") && !name.starts_with("v_cvt_pk_f32");
+        || stem.is("cvt_pk") && !name.starts_with("v_cvt_pk_f32") && !name.ends_with("8");
     if opcode.size_bytes == 0
         && (is_dual || has_no_short_form || is_wide || stem.is(LONG) || stem.is(MERGE))
     {

@@ -35,27 +35,27 @@ macro_rules! causes {
 }
 
 causes! {
-    LongInstruction: "long instructions", "for the instruction before it, which takes several turns";
+    LongInstruction: "long instructions", "for the instruction before it, which takes several turns: a cheaper one, or another wave, saves that";
     Nop: "s_nop", "for the s_nop or s_sleep before it: independent work could fill that time";
     Branch: "branches", "for the code after a branch: unrolling spreads that over more work";
-    Fetch: "fetch", "for its own bytes: 8-byte instructions at odd addresses outrun the fetch";
+    Fetch: "fetch", "for its own bytes: 8-byte instructions at odd addresses outrun the fetch, so align them to 8 bytes";
     ValuToMemory: "VALU before memory", "for the VALU to drain: put memory instructions together, or scalar work before them";
     ValuToScalar: "VALU before scalar", "for a VALU write to a scalar register: put vector work between the two";
     SaluResult: "scalar results", "for scalar arithmetic just before it: put other work between the two";
     Register: "register dependences", "for a register that is still in use: interleave independent work";
-    Send: "sending registers", "while the access before it sends its registers";
+    Send: "sending registers", "while the access before it sends its registers: put arithmetic between the two";
     LoadWait: "waits for loads", "for a vector load: issue the load earlier, or use it later";
-    StoreWait: "waits for stores", "for a vector store to finish";
+    StoreWait: "waits for stores", "for a vector store to finish: wait for the loads alone, or later";
     LdsWait: "waits for LDS", "for the LDS: read earlier, or use the result later";
     ScalarWait: "waits for scalar loads", "for a scalar load: issue the load earlier";
-    Barrier: "barriers", "for the other waves of its workgroup";
-    MatrixBusy: "matrix unit", "for the matrix unit, which is still busy";
+    Barrier: "barriers", "for the other waves of its workgroup: even out their work, or meet less often";
+    MatrixBusy: "matrix unit", "for the matrix unit, which is still busy: other work in between would be free";
     PackedBesideMatrix: "packed beside matrix", "for the matrix unit: packed arithmetic cannot run beside it";
-    ValuBusy: "VALU", "for the VALU, which another wave or a matrix instruction holds";
-    PortBusy: "other waves' issue", "for its issue port, which another wave takes";
+    ValuBusy: "VALU", "for the VALU, which another wave or a matrix instruction holds: do less vector arithmetic";
+    PortBusy: "other waves' issue", "for its issue port, which another wave takes: use fewer instructions of this kind";
     LdsBusy: "LDS queue", "for the LDS, which other accesses keep busy: fewer and wider ones help";
     MemoryPathBusy: "memory path", "for the path to the cache, whose queue is full: fewer and wider accesses help";
-    InFlightLimit: "bytes in flight", "for earlier accesses to return: no more can be in flight";
+    InFlightLimit: "bytes in flight", "for earlier accesses to return: no more can be in flight, so spread them out";
 }
 
 impl Cause {

@@ -191,7 +191,7 @@ impl Builder<'_> {
             let last = steps.len() - 1;
             steps[last] = Step::new(op, code[row].action != Action::Branch || !goes_on);
             match code[row].action {
-                Action::Call => callers.push(inside.take()),
+                Action::Call if !goes_on => callers.push(inside.take()),
                 Action::Return => {
                     self.cross(&mut steps, inside, None);
                     inside = callers.pop().flatten();

@@ -73,6 +73,13 @@ impl Target {
     }
 }
 
+impl Target {
+    /// Whether an instruction is known to have come with a later GPU.
+    pub fn lacks(&self, mnemonic: &str) -> bool {
+        sets_with(mnemonic).is_some_and(|sets| self.isa < *sets.start())
+    }
+}
+
 impl Choice {
     /// The same, given that the GPU has at least this many shader engines.
     pub fn with_engines(self, engines: u32) -> Choice {

@@ -4,35 +4,58 @@ use std::path::Path;
 
 use wavelens_codeobj::{CodeObject, Container, Symbol};
 use wavelens_decode::Pc;
-use wavelens_machine::{Code, Target};
+use wavelens_machine::Target;
 
-use super::Kernel;
-use crate::predict::{Error, Options};
+use super::link::{Function, Goal};
+use super::{Declared, Failure, Selection};
+use crate::predict::Options;
 use crate::{Resources, Row, Source};
 
 pub(super) fn read(
     path: &Path,
     options: &Options,
-    is_wanted: &mut dyn FnMut([&str; 2]) -> bool,
-) -> Result<Vec<Kernel>, Error> {
-    let failed = |cause| Error::new(path, None, cause);
-    let (container, mut kernels) = (Container::open(path).map_err(failed)?, Vec::new());
-    let mut objects = container.code_objects(options.gpu.as_deref()).peekable();
-    if let Some(gpu) = options.gpu.as_ref().filter(|_| objects.peek().is_none()) {
-        return Err(Error::new(path, None, format_args!("it holds no code for {gpu}")));
+    selection: &mut Selection<'_>,
+) -> Result<(), Failure> {
+    let container = Container::open(path)?;
+    let gpus = || container.code_objects(None).flatten().map(|object| object.gpu().to_owned());
+    let gpu = options.gpu.clone().or_else(|| options.gpu_among(gpus()));
+    let mut objects = container.code_objects(gpu.as_deref()).peekable();
+    if let Some(gpu) = gpu.as_ref().filter(|_| objects.peek().is_none()) {
+        let mut all: Vec<_> = gpus().collect();
+        all.sort_unstable();
+        all.dedup();
+        let others =
+            if all.is_empty() { String::new() } else { format!(", only for {}", all.join(", ")) };
+        return Err(format!("it holds no code for {gpu}{others}").into());
     }
-    for object in objects {
-        let object = object.map_err(failed)?;
-        for symbol in object.symbols().iter().filter(|symbol| symbol.is_kernel()) {
-            if is_wanted([&symbol.name, &symbol.display_name()]) {
-                kernels.extend(kernel(&object, symbol).map_err(failed)?);
-            }
-        }
-    }
-    Ok(kernels)
+    objects.try_for_each(|object| read_object(&object?, selection))
 }
 
-fn kernel(object: &CodeObject, symbol: &Symbol) -> wavelens_codeobj::Result<Option<Kernel>> {
+fn read_object(object: &CodeObject, selection: &mut Selection<'_>) -> Result<(), Failure> {
+    let callee = |goal: &Goal| match goal {
+        Goal::Address(address) => {
+            let symbol = object.symbol_at(*address).filter(|symbol| symbol.address == *address);
+            symbol.map_or(Ok(None), |symbol| function(object, symbol))
+        }
+        Goal::Name(_) => Ok(None),
+    };
+    for symbol in object.symbols().iter().filter(|symbol| symbol.is_kernel()) {
+        let Some(name) = selection.wanted_name(&symbol.name) else { continue };
+        let Some(kernel) = function(object, symbol)? else { continue };
+        let texts = kernel.rows.iter().map(|row| &*row.text);
+        let choice = Target::choose(Some(object.gpu()), None, texts);
+        let mut resources = Resources::of_kernel(object, symbol).unwrap_or_default();
+        resources.lds_is_least = true;
+        let metadata = object.metadata(symbol).ok().flatten();
+        let largest_workgroup = metadata.and_then(|note| note.max_workgroup_size);
+        let said = Vec::from_iter(choice.assumption.is_some().then(|| choice.to_string()));
+        let linked = kernel.link(choice.target, callee)?;
+        selection.add(name, linked, Declared { resources, largest_workgroup }, said)?;
+    }
+    Ok(())
+}
+
+fn function(object: &CodeObject, symbol: &Symbol) -> Result<Option<Function>, Failure> {
     let row = |instruction: wavelens_codeobj::Instruction| Row {
         pc: Pc::new(1, instruction.address),
         size_bytes: instruction.size,
@@ -40,17 +63,5 @@ fn kernel(object: &CodeObject, symbol: &Symbol) -> wavelens_codeobj::Result<Opti
         text: instruction.text.into(),
     };
     let rows: Vec<_> = object.instructions(symbol)?.into_iter().map(row).collect();
-    let choice = Target::choose(Some(object.gpu()), None, rows.iter().map(|row| &*row.text));
-    let mut resources = Resources::of_kernel(object, symbol).unwrap_or_default();
-    resources.lds_is_least = true;
-    let metadata = object.metadata(symbol).ok().flatten();
-    Ok((!rows.is_empty()).then(|| Kernel {
-        name: symbol.display_name().into(),
-        code: Code::new(choice.target, rows.iter().map(Row::for_machine), []),
-        rows,
-        lines: Vec::new(),
-        resources,
-        largest_workgroup: metadata.and_then(|note| note.max_workgroup_size),
-        assumptions: Vec::from_iter(choice.assumption.is_some().then(|| choice.to_string())),
-    }))
+    Ok((!rows.is_empty()).then(|| Function { rows, ..Function::default() }))
 }

@@ -27,7 +27,7 @@ fn looped(gpu: &str, body: &str) -> Code {
 
 /// One workgroup of so many waves.
 fn workload(code: &Code, waves: usize) -> Workload<'_> {
-    let path = LikelyPaths::new(code, 0).path(0, |_| TRIPS, false, |_| true, usize::MAX);
+    let path = LikelyPaths::new(code).path(0, |_| [TRIPS; 2], false, |_| true, usize::MAX);
     let (workgroups, lanes) = (vec![vec![0; waves]], *code.target().wave_size);
     Workload::new(
         code,
