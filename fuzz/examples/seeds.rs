@@ -15,6 +15,10 @@ mod buffer;
 
 const WAVE_JSON: &str = r#"{"duration":99,"name":"SE0","wave":{"begin":0,"cu":1,"end":99,"id":0,"instructions":[[4,5,0,4,1],[8,9,40,40,2],[48,7,0,4,3],[60,5,0,4,1]],"simd":0,"slot":0,"timeline":[[1,4],[2,95]],"waitcnt":[[2,[[1,0]]]]}}"#;
 
+const TYPED: &str = ".set N, 2*(1+1)\n0000000000000100 <k>:\n1: ds_read_b64 v[N:N+1], v0 /* a */\n\
+    s_waitcnt lgkmcnt(N-4)\n.p2align 4\ns_cbranch_scc1 1b\ns_cbranch_execz 65535 // 0110: BF88FFFF\n\
+    s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, k@rel32@lo+4\ns_swappc_b64 s[30:31], s[0:1]\ns_endpgm\n";
+
 fn save(target: &str, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
     let folder = checkout().join("fuzz/corpus").join(target);
     fs::create_dir_all(&folder).unwrap();
@@ -51,6 +55,13 @@ fn main() {
     }
     save("listing", "json", wavelens_fuzz::CODE_JSON);
     save("wave_json", "wave", WAVE_JSON);
+    save("assembly", "typed", TYPED);
+    for gpu in kernels::GPUS {
+        let source = "#include \"device.h\"\nKERNEL sum(float *x, int n) { while (n--) barrier(), *x += x[n]; }";
+        if let Some(path) = kernels::compile(gpu, source, &["-S"]) {
+            save("assembly", gpu, fs::read(path).unwrap());
+        }
+    }
     save("uri", "file", "file:///a%20b/c.so#offset=0x1000&size=4096");
     save("uri", "memory", "memory://12#offset=0x7f00&size=64");
     save("tracer_buffer", "sample", buffer::sample());
