@@ -22,6 +22,8 @@ mod target;
 #[doc(hidden)]
 pub mod text;
 
+#[doc(hidden)]
+pub use code::values;
 pub use code::{Block, Code, Link, Liveness, Loop, Reach, Row, Sources};
 pub use instruction::{
     Access, AccessKind, Action, AluWait, Conflict, Counter, Delay, Descriptor, Flaw, Format, Hold,

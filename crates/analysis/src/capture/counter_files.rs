@@ -167,10 +167,12 @@ fn by_columns(table: &Table<'_>) -> Result<ByKernel, String> {
     let mut seen = BTreeSet::new();
     let named =
         table.names.iter().enumerate().filter(|(_, name)| is_counter(name) && seen.insert(*name));
-    let counters: Vec<(_, Arc<str>)> =
-        named.map(|(column, name)| (column, without_channel(name).replace("_SUM", "_sum").into())).collect();
+    let counters: Vec<(_, Arc<str>)> = named
+        .map(|(column, name)| (column, without_channel(name).replace("_SUM", "_sum").into()))
+        .collect();
     let (columns, mut all) = (Launches::of(table), ByKernel::new());
-    let (mut has_number, mut faults) = (vec![false; table.names.len()], vec![None; table.names.len()]);
+    let (mut has_number, mut faults) =
+        (vec![false; table.names.len()], vec![None; table.names.len()]);
     table.rows(|row| {
         if !columns.is_launch(&row) {
             return Ok(());

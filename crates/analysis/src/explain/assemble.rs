@@ -114,7 +114,9 @@ pub(super) fn kernel(
         }
         kernel.findings.retain(|finding| !finding.sites.is_empty());
     }
-    kernel.bound.iter_mut().for_each(|bound| bound.allow_for(&kernel.findings));
+    if let Some(bound) = &mut kernel.bound {
+        kernel.findings.iter().for_each(|finding| bound.allow_for(finding.predicted_gain_share));
+    }
     let counters = dispatch.counters(profile);
     kernel.findings.iter_mut().for_each(|it| it.check(program.code.target, counters.as_ref()));
     kernel

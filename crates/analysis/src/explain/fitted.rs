@@ -1,8 +1,10 @@
 //! The timing model, fitted to one kernel of a trace, and the gains that it expects of changes.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
+use wavelens_machine::Target;
 use wavelens_machine::model::{Conditions, DramLimit, Edit, Workload};
 
 use super::rows::Table;
@@ -67,6 +69,8 @@ impl Gain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ideal {
     VectorMemory,
+    /// Its latency alone: it delivers as much as before.
+    VectorLatency,
     ScalarMemory,
     LdsBanks,
     Barriers,
@@ -81,7 +85,7 @@ pub(super) struct Fitted<'a> {
     pub best_dram_rate: Option<f64>,
     /// As fitted, and with more throughput: the conditions, and the time of a wave's work.
     bases: [(Conditions, OnceCell<f64>); 2],
-    ideals: [OnceCell<f64>; 5],
+    ideals: [OnceCell<f64>; 6],
     more_waves: OnceCell<Option<(f64, Gain)>>,
 }
 
@@ -94,7 +98,11 @@ impl<'a> Fitted<'a> {
     ) -> Option<Fitted<'a>> {
         let code = &table.program.code.machine;
         let steps = if modelling == Modelling::Fit { STEPS_FOR_A_FIT_ALONE } else { STEPS };
-        let replay = sample.replay(code, &kernel.resources, Residency::Mean, steps)?;
+        let mut replay = sample.replay(code, &kernel.resources, Residency::Mean, steps)?;
+        // Which loads miss holds for this code alone, so it stays out of a fit that is carried over.
+        if modelling == Modelling::All {
+            replay.workload.keep_scalar_misses(&scalar_misses(kernel, code.target()));
+        }
         let observed = observed(kernel, table)?;
         let (memory, time_ratio) = fit(&replay, &observed);
         let best_dram_rate = observed.dram_rate.map(|rate| MORE_THROUGHPUT * rate);
@@ -142,7 +150,9 @@ impl<'a> Fitted<'a> {
         if likely < SLIGHT_GAIN {
             return Gain { low: likely, high: likely };
         }
-        let shift = 1.0 + LATENCY_SHIFT * likely / (1.0 - likely).max(0.1);
+        // On a GPU that is mostly empty, nothing queues.
+        let part = self.model.memory.burst_bytes.map_or(0.0, |_| LATENCY_SHIFT);
+        let shift = 1.0 + part * likely / (1.0 - likely).max(0.1);
         let [low, high] = [(0, shift), (1, 1.0 / shift)].map(|(base, factor)| {
             self.saved(base, workload, |conditions| {
                 change(conditions);
@@ -173,8 +183,9 @@ impl<'a> Fitted<'a> {
             Ideal::VectorMemory => self.saved(0, workload, |all| {
                 (all.memory_latency_cycles, all.memory_latency_spread, all.dram) =
                     (ideal.memory_latency_cycles, 0.0, None);
-                all.memory_path_slowdown = 1.0;
+                (all.memory_path_slowdown, all.keeps_lines) = (1.0, true);
             }),
+            Ideal::VectorLatency => self.saved(1, workload, |all| all.memory_latency_cycles = 0.0),
             Ideal::ScalarMemory => self.saved(0, workload, |all| all.scalar_latency_cycles = 0.0),
             Ideal::LdsBanks => self.saved(0, workload, |all| all.lds_slowdown = 0.0),
             Ideal::HalfValu => self.saved(0, &workload.edited_freely(&Edit::HalfValu), |_| ()),
@@ -207,6 +218,19 @@ pub(super) fn leading_loop<'k>(
     Some((*nest, main))
 }
 
+/// The rows of the scalar loads that a wait blocked on for longer than a hit takes.
+fn scalar_misses(kernel: &KernelExplanation, target: &Target) -> BTreeSet<usize> {
+    let hit = f64::from(*target.timing.scalar_cache_hit);
+    let mut rows = BTreeSet::new();
+    for wait in &kernel.waits {
+        let loads = || wait.operations.iter().filter(|each| each.kind == AccessKind::Scalar);
+        if ratio(loads().map(|each| each.charged_cycles).sum(), wait.hits) > hit {
+            rows.extend(loads().map(|each| each.site.row.index()));
+        }
+    }
+    rows
+}
+
 fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
     let operations = |wanted: fn(AccessKind) -> bool| {
         kernel.waits.iter().flat_map(|wait| &wait.operations).filter(move |each| wanted(each.kind))
@@ -228,19 +252,18 @@ fn observed(kernel: &KernelExplanation, table: &Table<'_>) -> Option<Observed> {
     });
     let exit = (part(Activity::Exit) > 0).then(|| ratio(part(Activity::Exit), kernel.waves));
     // Compute units that lie empty leave their share of DRAM to the others.
-    let busy_share = kernel
-        .occupancy
-        .achieved
-        .map_or(1.0, |it| ratio(it.compute_units, it.available_compute_units));
+    let busy_share = kernel.occupancy.achieved.map_or(1.0, |it| it.busy_share());
     let dram_rate = DramLimit::sustained_bytes_per_cycle(table.program.code.target);
     Some(Observed {
         dram_rate: dram_rate.map(|rate| rate / busy_share.max(0.01)),
+        fills_gpu: busy_share > 0.5,
         memory_stall_share: kernel.share(part(Activity::MemoryStall)),
         main_loop,
         cycles_per_wave: kernel.cycles_per_wave?.mean,
         memory_share: kernel.share(memory_cycles),
         memory_latency: latency(AccessKind::is_vector).or(exit),
         scalar_latency: latency(|kind| kind == AccessKind::Scalar),
+        scalar_share: kernel.share(charged(|kind| kind == AccessKind::Scalar)),
         lds_share: kernel.share(charged(|kind| kind == AccessKind::Lds) + part(Activity::LdsStall)),
     })
 }

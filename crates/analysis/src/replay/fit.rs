@@ -30,10 +30,14 @@ pub(crate) struct Observed {
     pub memory_stall_share: f64,
     /// The bytes a cycle that DRAM sustains for the modelled SIMDs.
     pub dram_rate: Option<f64>,
+    /// Whether most compute units had work, so that their accesses queue behind each other.
+    pub fills_gpu: bool,
     /// From a vector access to the end of a wait for it, weighted by what the waits cost.
     pub memory_latency: Option<f64>,
     /// The same for scalar loads.
     pub scalar_latency: Option<f64>,
+    /// Waits for scalar loads.
+    pub scalar_share: f64,
     /// Waits for LDS, and stalls on it.
     pub lds_share: f64,
 }
@@ -42,17 +46,16 @@ pub(crate) struct Observed {
 struct Outcome {
     time_ratio: f64,
     memory_share: f64,
+    scalar_share: f64,
     lds_share: f64,
 }
 
 /// The conditions, and the model's time under them over the trace's.
 pub(crate) fn fit(replay: &Replay<'_>, observed: &Observed) -> (Conditions, f64) {
-    let target = replay.code().target();
-    let mut conditions = Conditions::ideal(target);
-    let hit = conditions.memory_latency_cycles;
-    conditions.scalar_latency_cycles =
-        observed.scalar_latency.unwrap_or(0.0).max(conditions.scalar_latency_cycles);
-    let seen = observed.memory_latency.unwrap_or(hit).max(hit);
+    let ideal = Conditions::ideal(replay.code().target());
+    let (mut conditions, fit) = (ideal, Fit { replay, observed });
+    let seen = observed.memory_latency.unwrap_or(0.0).max(ideal.memory_latency_cycles);
+    conditions.keeps_lines = fit.keeps_lines(ideal);
     conditions.memory_latency_cycles = seen;
     conditions.dram = dram_limit(replay, observed);
     if let Some((_, [_, deviation])) =
@@ -60,42 +63,86 @@ pub(crate) fn fit(replay: &Replay<'_>, observed: &Observed) -> (Conditions, f64)
     {
         conditions.memory_latency_spread = (deviation / seen).min(WIDEST_SPREAD);
     }
-
-    if observed.lds_share > TELLING_SHARE {
-        // Only what is clearly beyond the model's own error is put down to conflicts.
-        let excess = |lds_slowdown| {
-            let mut tried = conditions;
-            tried.lds_slowdown = lds_slowdown;
-            let outcome = outcome(replay, &tried, observed);
-            (1.5 * outcome.lds_share * outcome.time_ratio + 0.01) / observed.lds_share - 1.0
-        };
-        let slowdown = solve(excess, [1.0, 1.0, 32.0], 0.05);
-        conditions.lds_slowdown = if slowdown >= LEAST_CONFLICTS { slowdown } else { 1.0 };
-    }
-    let mut ratio = 1.0;
-    let excess = |latency| {
-        let mut tried = conditions;
-        tried.memory_latency_cycles = latency;
-        let outcome = outcome(replay, &tried, observed);
-        ratio = outcome.time_ratio;
-        // What else the model lacks must not be made up for with waits that the trace does not have.
-        let invented = outcome.memory_share - (2.0 * observed.memory_share + TELLING_SHARE);
-        (outcome.time_ratio - 1.0).max(invented)
-    };
-    let latency = solve(excess, [hit, seen, 2.0 * seen], TOLERANCE);
+    conditions.scalar_latency_cycles = fit.scalar_latency(conditions);
+    conditions.lds_slowdown = fit.lds_slowdown(conditions);
+    let (latency, mut ratio) = fit.latency(conditions, ideal.memory_latency_cycles);
     conditions.memory_latency_cycles = latency;
     if ratio < 0.9 && observed.memory_stall_share > 1.0 - ratio {
         // No latency explains stalls on the way to the cache: each access touches many lines.
         conditions.memory_latency_cycles = latency.min(seen);
-        let excess = |memory_path_slowdown| {
-            let mut tried = conditions;
-            tried.memory_path_slowdown = memory_path_slowdown;
-            ratio = outcome(replay, &tried, observed).time_ratio;
+        (conditions.memory_path_slowdown, ratio) = fit.path_slowdown(conditions);
+    }
+    conditions.burst_bytes = observed.fills_gpu.then(|| replay.workload.burst_bytes(&conditions));
+    (conditions, ratio)
+}
+
+/// Each method finds one of the conditions, given the others.
+struct Fit<'a> {
+    replay: &'a Replay<'a>,
+    observed: &'a Observed,
+}
+
+impl Fit<'_> {
+    fn outcome(&self, mut conditions: Conditions, change: impl Fn(&mut Conditions)) -> Outcome {
+        change(&mut conditions);
+        outcome(self.replay, &conditions, self.observed)
+    }
+
+    /// Waves that were faster than lost lines allow have not lost them.
+    fn keeps_lines(&self, ideal: Conditions) -> bool {
+        !self.replay.workload.loads_that_lose_lines().is_empty()
+            && self.outcome(ideal, |all| all.keeps_lines = false).time_ratio > 1.0
+    }
+
+    /// The costliest waits show the longest latency, and later loads often hit.
+    fn scalar_latency(&self, conditions: Conditions) -> f64 {
+        let hit = conditions.scalar_latency_cycles;
+        let seen = self.observed.scalar_latency.unwrap_or(0.0).max(hit);
+        if self.observed.scalar_share <= TELLING_SHARE {
+            return seen;
+        }
+        let excess = |latency| {
+            let outcome = self.outcome(conditions, |all| all.scalar_latency_cycles = latency);
+            outcome.scalar_share * outcome.time_ratio / self.observed.scalar_share - 1.0
+        };
+        solve(excess, [hit, seen, seen], 0.05)
+    }
+
+    /// Only what is clearly beyond the model's own error is put down to conflicts.
+    fn lds_slowdown(&self, conditions: Conditions) -> f64 {
+        if self.observed.lds_share <= TELLING_SHARE {
+            return 1.0;
+        }
+        let excess = |slowdown| {
+            let outcome = self.outcome(conditions, |all| all.lds_slowdown = slowdown);
+            (1.5 * outcome.lds_share * outcome.time_ratio + 0.01) / self.observed.lds_share - 1.0
+        };
+        let slowdown = solve(excess, [1.0, 1.0, 32.0], 0.05);
+        if slowdown >= LEAST_CONFLICTS { slowdown } else { 1.0 }
+    }
+
+    /// With the ratio of times.
+    fn latency(&self, conditions: Conditions, hit: f64) -> (f64, f64) {
+        let (seen, mut ratio) = (conditions.memory_latency_cycles, 1.0);
+        let excess = |latency| {
+            let outcome = self.outcome(conditions, |all| all.memory_latency_cycles = latency);
+            ratio = outcome.time_ratio;
+            // What else the model lacks must not be made up for with waits that the trace lacks.
+            let most = 2.0 * self.observed.memory_share + TELLING_SHARE;
+            (ratio - 1.0).max(outcome.memory_share - most)
+        };
+        (solve(excess, [hit, seen, 2.0 * seen], TOLERANCE), ratio)
+    }
+
+    /// With the ratio of times.
+    fn path_slowdown(&self, conditions: Conditions) -> (f64, f64) {
+        let mut ratio = 1.0;
+        let excess = |slowdown| {
+            ratio = self.outcome(conditions, |all| all.memory_path_slowdown = slowdown).time_ratio;
             ratio - 1.0
         };
-        conditions.memory_path_slowdown = solve(excess, [1.0, 4.0, 64.0], TOLERANCE);
+        (solve(excess, [1.0, 4.0, 64.0], TOLERANCE), ratio)
     }
-    (conditions, ratio)
 }
 
 fn outcome(replay: &Replay<'_>, conditions: &Conditions, observed: &Observed) -> Outcome {
@@ -109,6 +156,7 @@ fn outcome(replay: &Replay<'_>, conditions: &Conditions, observed: &Observed) ->
     Outcome {
         time_ratio: of_loop.unwrap_or_else(of_wave),
         memory_share: (causes.of(Cause::is_vector_memory) + exit) as f64 / all,
+        scalar_share: causes[Cause::ScalarWait] as f64 / all,
         lds_share: causes.of(Cause::is_lds) as f64 / all,
     }
 }

@@ -18,6 +18,8 @@ const WAVE_STEPS: usize = 10_000;
 const IDLE_SHARE: f64 = 0.1;
 /// Waves that leave a barrier within this time of each other are one workgroup's.
 const RELEASE_CYCLES: i64 = 64;
+/// A workgroup of one wave passes its barriers sooner.
+const HELD_CYCLES: i64 = 16;
 
 /// How many workgroups a replay runs at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,8 @@ struct SampledWave {
     life: [i64; 2],
     /// When it left its first barrier.
     release: Option<i64>,
+    /// Whether it had to wait at any.
+    was_held: bool,
 }
 
 /// Takes the waves of one engine as they end, until it has enough.
@@ -64,13 +68,15 @@ impl Sample {
         }
         // Under the timing conventions of 0.2, a barrier is an entry and an exit.
         let is_barrier = |row: u32| code[row as usize].action == Action::Barrier;
-        let release = rows.iter().position(|row| is_barrier(*row)).map(|first| {
-            let after = &wave.instructions[first..wave.instructions.len().min(first + 2)];
-            after.last().map_or(0, |next| {
-                next.time
-                    + i64::from(next.stall()) * i64::from(rows.get(first + 1) == Some(&rows[first]))
-            })
-        });
+        let released = |place: usize| {
+            let next = &wave.instructions[(place + 1).min(rows.len() - 1)];
+            let is_exit = rows.get(place + 1) == Some(&rows[place]);
+            next.time + i64::from(next.stall()) * i64::from(is_exit)
+        };
+        let barriers = || (0..rows.len()).filter(|place| is_barrier(rows[*place]));
+        let release = barriers().next().map(released);
+        let was_held =
+            barriers().any(|place| released(place) - wave.instructions[place].time > HELD_CYCLES);
         rows.dedup_by(|row, before| row == before && is_barrier(*row));
         self.longest = self.longest.max(rows.len());
         let mut iterations = [0; 2];
@@ -85,7 +91,7 @@ impl Sample {
         rows.shrink_to_fit();
         self.steps += rows.len();
         let (simd, life) = (wave.place.simd, [wave.begin, wave.end]);
-        self.waves.push(SampledWave { rows, iterations, simd, life, release });
+        self.waves.push(SampledWave { rows, iterations, simd, life, release, was_held });
     }
 
     /// Keeps the sample of the engine that had more work. The first wins a tie.
@@ -169,7 +175,7 @@ impl Sample {
 /// most agree, and else all that run at once.
 fn size_by_barriers(waves: &[&SampledWave]) -> usize {
     let mut releases: Vec<_> = waves.iter().filter_map(|wave| wave.release).collect();
-    if releases.is_empty() {
+    if !waves.iter().any(|wave| wave.was_held) {
         return 1;
     }
     releases.sort_unstable();

@@ -21,7 +21,8 @@ fn sources() -> BTreeMap<Module, String> {
         let names = path.iter().map(|name| name.to_str().unwrap().to_owned());
         (names.filter(|name| name != "mod" && name != "lib").collect(), code)
     };
-    files.filter(|file| file.extension().is_some_and(|it| it == "rs")).map(read).collect()
+    let sources = files.filter(|file| file.extension().is_some_and(|it| it == "rs"));
+    sources.filter(|file| !file.ends_with("tests.rs")).map(read).collect()
 }
 
 /// Every path in `code`, with the braces of a `use` multiplied out.

@@ -8,7 +8,8 @@ use crate::support::*;
 
 const LAUNCH: &str = "Dispatch_Id,Kernel_Name,Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,\
     Grid_Size_X,Grid_Size_Y,Grid_Size_Z\n7,demo(),64,1,1,128,2,1\n";
-const BY_COLUMNS: &str = "Index,KernelName,gpu-id,grd,wgr,TCC_HIT[0],TCC_HIT[1],TA_BUSY_sum,BeginNs,Remarks
+const BY_COLUMNS: &str =
+    "Index,KernelName,gpu-id,grd,wgr,TCC_HIT[0],TCC_HIT[1],TA_BUSY_sum,BeginNs,Remarks
 0,demo() [clone .kd],0,256,64,1,2,5.5,100,cold
 1,demo() [clone .kd],0,256,64,10,20,,200
 2,demo() [clone .kd],0,256,64,2,2,6.5,300

@@ -65,7 +65,7 @@ fn real_kernels_get_the_verdict_and_the_findings_that_their_listings_bear_out() 
         ("gfx950-triton-tuned", "memory_throughput", &["slow_memory"]),
         ("gfx950-counters", "launch", &["small_grid", "exposed_memory_latency"]),
         ("gfx942-loads", "memory_throughput", &["memory_pipe_full", "slow_memory"]),
-        ("gfx1100-gemm", "launch", &["small_grid", "exposed_memory_latency"]),
+        ("gfx1100-gemm", "launch", &["small_grid", "shallow_prefetch", "exposed_memory_latency"]),
     ] {
         let Some(folder) = capture(name) else { return };
         let kernel = first_kernel(folder, "");
@@ -126,13 +126,13 @@ fn the_example_goes_from_a_finding_to_a_gain() {
     let (naive, tuned) = (example("naive"), example("tuned"));
     let text = explain(&naive, "");
     assert!(
-        text.says("1. Exposed global-memory latency")
+        text.says("2. Loads can be issued earlier")
             && text.says("Matrix efficiency of the main loop: 43.4%")
     );
     assert!(text.out.find("Findings") < text.out.find("Loops") && text.out.lines().count() < 60);
     let (better, worse) =
         (diff(&naive, &tuned, "--fail-above 5%"), diff(&tuned, &naive, "--fail-above 5"));
-    assert!(better.says("24.5% faster") && better.says("went Exposed global-memory latency"));
+    assert!(better.says("24.5% faster") && better.says("went Loads can be issued earlier"));
     assert_eq!((better.code, worse.code), (0, 5));
     assert!(worse.err.contains("gemm is 32.4% slower"), "{}", worse.err);
     let lenient = diff(&tuned, &naive, "--fail-above 40 --format json");

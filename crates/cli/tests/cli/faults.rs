@@ -50,7 +50,7 @@ fn the_time_before_the_first_wave_is_not_the_kernels() {
         run_wave(&mut writer, 40_000);
         let dispatch = explained(writer);
         let achieved = &dispatch["kernels"][0]["occupancy"]["achieved"];
-        let figures = json!([achieved["elapsed_cycles"], achieved["empty_share"]]);
+        let figures = json!([achieved["elapsed_cycles"], achieved["used_empty_share"]]);
         assert_eq!(figures, json!([100, 0.0]), "{family}");
         assert_eq!(dispatch["partial"], false, "{family}");
     }

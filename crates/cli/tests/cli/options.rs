@@ -117,12 +117,18 @@ fn a_closed_pipe_ends_quietly() {
 fn one_large_trace_gives_the_same_results_on_any_number_of_threads() {
     use wavelens_analysis::decode::Family;
     use wavelens_testkit::simulate::{Simulation, loop_kernel};
-    let (folder, simulation) = (tempfile::tempdir().unwrap(), Simulation::new(Family::Gfx9, loop_kernel(), 10));
+    let (folder, simulation) =
+        (tempfile::tempdir().unwrap(), Simulation::new(Family::Gfx9, loop_kernel(), 10));
     let trace = simulation.trace();
     write(&folder.path().join("stats.csv"), simulation.listing.to_csv("k"));
-    write(&folder.path().join("se0.att"), [&trace[..8], &trace[8..].repeat(6_500_000 / trace.len())].concat());
+    write(
+        &folder.path().join("se0.att"),
+        [&trace[..8], &trace[8..].repeat(6_500_000 / trace.len())].concat(),
+    );
     for (name, options) in [("info", ""), ("stats", "--exposed")] {
-        let [one, two] = [1, 2].map(|threads| wavelens(name, folder.path(), &format!("--format json --threads {threads} {options}")));
+        let [one, two] = [1, 2].map(|threads| {
+            wavelens(name, folder.path(), &format!("--format json --threads {threads} {options}"))
+        });
         assert!(one.code == 0 && one.out == two.out, "{name}: {}", one.err);
     }
 }

@@ -71,5 +71,5 @@ fn an_export_into_a_folder_keeps_the_folder_and_leaves_its_parent_alone() {
             .current_dir(&folder),
     );
     assert_eq!((run.code, state()), (0, before), "{}", run.err);
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 6);
 }

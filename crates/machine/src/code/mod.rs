@@ -7,11 +7,14 @@ mod dependence;
 mod liveness;
 mod loops;
 mod scratch;
+mod strides;
 #[cfg(test)]
 mod tests;
+pub mod values;
 
 use std::ops::{Index, Range};
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavelens_decode::Pc;
 
@@ -62,6 +65,7 @@ pub struct Code {
     loops: Vec<Loop>,
     /// The blocks that are in loops, sorted by their innermost one.
     blocks_by_loop: Vec<u32>,
+    strides: FxHashMap<usize, i64>,
 }
 
 impl Code {
@@ -97,10 +101,12 @@ impl Code {
             block_of: Vec::new(),
             loops: Vec::new(),
             blocks_by_loop: Vec::new(),
+            strides: FxHashMap::default(),
         };
         code.find_blocks(&rows, &label);
         code.find_loops();
         code.mark_buffer_spills();
+        code.find_strides(&rows);
         code
     }
 
@@ -110,7 +116,7 @@ impl Code {
         target: &'static Target,
         lines: impl IntoIterator<Item = &'a str>,
     ) -> Code {
-        let (mut rows, mut labels) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let (mut rows, mut labels) = (Vec::new(), FxHashMap::default());
         let (mut parser, mut address) = (Parser::new(target), 0);
         for text in lines.into_iter().map(str::trim).filter(|line| !line.is_empty()) {
             if let Some(label) = text.strip_suffix(':') {

@@ -150,3 +150,22 @@ fn no_text_makes_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_copy_to_lds_has_the_stride_of_its_address() {
+    let stride = |load: &str, step: &str| {
+        let text = format!(
+            "s_mov_b64 s[8:9], 32\n top:\n s_add_u32 s0, s4, s5\n {load}\n ds_write_b128 v9, v[4:7]
+             {step}\n s_cbranch_scc1 top"
+        );
+        let code = code("gfx942", &text);
+        (code.stride_bytes(2), code.line_factor(2))
+    };
+    let buffer = "buffer_load_dwordx4 v[4:7], v0, s[0:3], 0 offen";
+    assert_eq!(stride(buffer, "s_addk_i32 s5, 0x40"), (Some(64), 2));
+    assert_eq!(stride(buffer, "v_add_u32 v0, 0x100, v0"), (Some(256), 1));
+    assert_eq!(stride(buffer, "s_add_u32 s5, s5, s6"), (None, 1));
+    let step = "v_lshl_add_u64 v[0:1], v[0:1], 0, s[8:9]";
+    assert_eq!(stride("global_load_dwordx4 v[4:7], v[0:1], off", step), (Some(32), 4));
+    assert_eq!(stride("global_load_dwordx4 v[12:15], v[0:1], off", step), (None, 1));
+}

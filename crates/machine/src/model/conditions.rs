@@ -12,6 +12,9 @@ pub struct Conditions {
     pub memory_latency_cycles: f64,
     /// Its standard deviation over time, as a share of the mean.
     pub memory_latency_spread: f64,
+    /// The bytes that the waves asked for at once where that latency was seen. Without them, the
+    /// latency is the same for all code.
+    pub burst_bytes: Option<f64>,
     /// How many times longer an access takes the path to the cache than one whose lanes are adjacent.
     pub memory_path_slowdown: f64,
     /// The limit on what comes from beyond the caches, if there is one.
@@ -20,6 +23,9 @@ pub struct Conditions {
     pub scalar_latency_cycles: f64,
     /// How many times longer an access takes in the LDS than without bank conflicts.
     pub lds_slowdown: f64,
+    /// Whether what a load leaves of a cache line is always still there in the next iteration.
+    #[serde(skip)]
+    pub keeps_lines: bool,
     /// Whether fetch is never late. Edited code has no addresses, so it is compared like this.
     #[serde(skip)]
     pub has_ideal_fetch: bool,
@@ -50,10 +56,12 @@ impl Conditions {
         Conditions {
             memory_latency_cycles: (*target.timing.cache_hit).into(),
             memory_latency_spread: 0.0,
+            burst_bytes: None,
             memory_path_slowdown: 1.0,
             dram: None,
             scalar_latency_cycles: (*target.timing.scalar_cache_hit).into(),
             lds_slowdown: 1.0,
+            keeps_lines: true,
             has_ideal_fetch: false,
         }
     }
@@ -62,6 +70,8 @@ impl Conditions {
     pub fn describe(&self) -> String {
         let (mean, spread) = (self.memory_latency_cycles, self.memory_latency_spread);
         let spread = (spread > 0.0).then(|| format!(" ± {:.0}", spread * mean));
+        let burst = self.burst_bytes.filter(|bytes| *bytes >= 1000.0);
+        let burst = burst.map(|bytes| format!(" with {:.0} kB in flight", bytes / 1000.0));
         let limit = self.dram.map(|DramLimit { traffic, bytes_per_cycle }| {
             let which =
                 if traffic == DramTraffic::All { "all accesses" } else { "streaming accesses" };
@@ -74,10 +84,11 @@ impl Conditions {
         let path = (slowdown > 1.0).then(|| {
             format!(", accesses take the path to the cache {slowdown:.1} times longer than at best")
         });
-        let [spread, limit, path, lds] = [spread, limit, path, lds].map(Option::unwrap_or_default);
+        let [spread, burst, limit, path, lds] =
+            [spread, burst, limit, path, lds].map(Option::unwrap_or_default);
         let scalar = self.scalar_latency_cycles;
         format!(
-            "a load takes {mean:.0}{spread} cycles{limit}{path}{lds}, and a scalar load {scalar:.0}"
+            "a load takes {mean:.0}{spread} cycles{burst}{limit}{path}{lds}, and a scalar load {scalar:.0}"
         )
     }
 }

@@ -67,8 +67,10 @@ impl Memory {
         let room = self.path_free.saturating_sub((*timing.memory_queue).into());
         free_at(room, now, Cause::MemoryPathBusy)?;
         let most_bytes = *timing.memory_bytes_in_flight;
+        let factor = if conditions.keeps_lines { 1 } else { op.line_factor };
+        let fetched_bytes = op.fetched_bytes(conditions.keeps_lines);
         while let Some((finish, bytes)) = self.in_flight.front().copied() {
-            if finish > now && self.bytes_in_flight + op.bytes <= most_bytes {
+            if finish > now && self.bytes_in_flight + fetched_bytes <= most_bytes {
                 break;
             }
             free_at(finish, now, Cause::InFlightLimit)?;
@@ -78,7 +80,7 @@ impl Memory {
         self.buses[simd / 2 % 2] = now + u64::from(op.port_cycles);
         let mut start = self.path_free.max(now) as f64;
         self.path_free = self.path_free.max(now)
-            + (f64::from(op.cycles) * conditions.memory_path_slowdown) as u64;
+            + (f64::from(op.cycles) * f64::from(factor) * conditions.memory_path_slowdown) as u64;
 
         let misses = |traffic| traffic == DramTraffic::All || op.is_streaming;
         if let Some(limit) = conditions.dram.filter(|limit| misses(limit.traffic)) {
@@ -95,8 +97,8 @@ impl Memory {
         // The wait's own turn is part of the latency.
         let finish = ((start + latency) as u64).saturating_sub(op.port_cycles.into());
         self.last_finish = finish.max(self.last_finish).max(self.path_free);
-        self.in_flight.push_back((self.last_finish, op.bytes));
-        self.bytes_in_flight += op.bytes;
+        self.in_flight.push_back((self.last_finish, fetched_bytes));
+        self.bytes_in_flight += fetched_bytes;
         self.bytes_so_far += u64::from(op.bytes);
         Ok(self.last_finish)
     }

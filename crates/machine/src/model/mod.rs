@@ -21,6 +21,7 @@ mod simd;
 mod simulate;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod wave;
 mod workload;
 

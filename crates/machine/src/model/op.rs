@@ -83,7 +83,11 @@ pub(super) struct Op {
     /// The turn in which a matrix instruction first loads its scales.
     pub scale_cycles: u16,
     pub bytes: u32,
+    /// The bytes of the cache lines that it touches, over its own.
+    pub line_factor: u8,
     pub is_streaming: bool,
+    /// Whether it is a scalar load that is known to hit its cache.
+    pub hits_cache: bool,
     /// The counters that it raises, each with whether they fall in order.
     pub counters: [Option<(u8, bool)>; 2],
     /// What a wait for it is put down to.
@@ -104,7 +108,9 @@ impl Op {
         port_cycles: 0,
         scale_cycles: 0,
         bytes: 0,
+        line_factor: 1,
         is_streaming: false,
+        hits_cache: false,
         counters: [None; 2],
         awaited_as: Cause::ScalarWait,
         needs_line: NO_LINE + 1,
@@ -140,6 +146,7 @@ impl Op {
             Unit::Branch => op.branch(instruction, target),
             Unit::Internal | Unit::Message => op.internal(instruction, target),
         }
+        op.line_factor = code.line_factor(row);
         op.sharing = match op.kind {
             Kind::Lds | Kind::Memory | Kind::Barrier => Sharing::ComputeUnit,
             _ if instruction.unit == Unit::Internal => Sharing::None,
@@ -162,6 +169,10 @@ impl Op {
     /// The least time to the wave's next instruction, of whatever kind.
     pub(super) fn own_cycles(&self) -> u64 {
         self.shuts[Gate::Any as usize].cycle()
+    }
+
+    pub(super) fn fetched_bytes(&self, keeps_lines: bool) -> u32 {
+        self.bytes * if keeps_lines { 1 } else { u32::from(self.line_factor) }
     }
 
     pub(super) fn is_instruction(&self) -> bool {

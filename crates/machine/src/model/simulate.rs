@@ -56,12 +56,12 @@ struct ComputeUnit<'a> {
 
 impl<'a> ComputeUnit<'a> {
     fn new(workload: &'a Workload<'a>, conditions: &Conditions) -> ComputeUnit<'a> {
-        let target = workload.code.target();
+        let (target, conditions) = (workload.code.target(), workload.meets(conditions));
         let (groups, group_slots) = (workload.resident_workgroups(), workload.workgroup_waves());
         ComputeUnit {
             workload,
             timing: target.timing,
-            conditions: *conditions,
+            conditions,
             turn: (*target.turn_cycles).into(),
             fetch_cycles: if conditions.has_ideal_fetch {
                 0
@@ -184,8 +184,9 @@ impl<'a> ComputeUnit<'a> {
             Kind::Branch => take_port(&mut simd.branch_free, op, now)?,
             Kind::ScalarLoad => {
                 take_port(&mut simd.scalar_free, op, now)?;
-                let latency = (conditions.scalar_latency_cycles as u64).saturating_sub(self.turn);
-                wave.count(op, now + latency);
+                let longest = if op.hits_cache { *timing.scalar_cache_hit } else { u16::MAX };
+                let latency = (conditions.scalar_latency_cycles as u64).min(longest.into());
+                wave.count(op, now + latency.saturating_sub(self.turn));
             }
             Kind::Lds => wave.count(op, self.lds.access(op, wave.simd, now, timing, conditions)?),
             Kind::Memory => {

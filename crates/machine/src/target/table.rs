@@ -96,6 +96,7 @@ pub(super) const GFX942: Target = Target {
     isa: Isa::Cdna3,
     instruction_cache_bytes: guessed(64 * KIB),
     turn_cycles: measured(4),
+    timing: &timing::GFX942,
     is_calibrated: true,
     valu_cycles: ValuCycles {
         simple: measured(4),

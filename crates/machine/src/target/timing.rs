@@ -2,7 +2,7 @@
 //!
 //! A gap is the least time from the issue of one instruction to that of a later one.
 
-use super::{Fact, guessed, measured};
+use super::{Fact, guessed, measured, read};
 
 /// When the instructions of a GPU can issue.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +65,10 @@ pub struct Timing {
     pub memory_path_bytes_per_cycle: Fact<u32>,
     /// Whether an access of more than 4 bytes for each lane takes that path as long as one of 16.
     pub wide_accesses_take_equally_long: Fact<bool>,
+    /// What the first cache holds.
+    pub first_cache_bytes: Fact<u32>,
+    /// What it fetches on a miss.
+    pub cache_line_bytes: Fact<u32>,
     /// How much work can queue for that path.
     pub memory_queue: Fact<u16>,
     /// The most that can be in flight. Traces of gfx9 show issue stalling at half of this, but a
@@ -74,6 +78,8 @@ pub struct Timing {
     pub cache_hit: Fact<u16>,
     /// The same for a scalar load.
     pub scalar_cache_hit: Fact<u16>,
+    /// The same for a vector load that misses every cache, and meets no queue.
+    pub idle_memory: Fact<u16>,
     /// Where some loads stream from memory, the part of their latency that the others take.
     pub cached_latency_share: Fact<f64>,
     /// The part of its peak that the GPU's memory keeps up, for each cycle of the peak clock.
@@ -120,20 +126,31 @@ pub(super) const GFX9: Timing = Timing {
     lds_queue: measured(48),
     memory_path_bytes_per_cycle: measured(64),
     wide_accesses_take_equally_long: measured(true),
+    first_cache_bytes: read(16 << 10),
+    cache_line_bytes: read(64),
     memory_queue: measured(160),
     memory_bytes_in_flight: guessed(96 << 10),
     cache_hit: measured(100),
     scalar_cache_hit: measured(40),
+    idle_memory: guessed(600),
     cached_latency_share: guessed(0.4),
     sustained_memory_share: guessed(0.8),
 };
 
+pub(super) const GFX942: Timing = Timing {
+    idle_memory: measured(600),
+    first_cache_bytes: read(32 << 10),
+    cache_line_bytes: read(128),
+    ..GFX9
+};
+
 pub(super) const GFX950: Timing = Timing {
+    idle_memory: guessed(600),
     store_to_matrix: measured(12),
     matrix_to_packed: measured(Some(4)),
     lds_read_bytes_per_cycle: measured(256),
     sustained_memory_share: measured(0.73),
-    ..GFX9
+    ..GFX942
 };
 
 const GFX11_INTERLOCKS: Interlocks = Interlocks {
@@ -170,10 +187,13 @@ pub(super) const GFX11: Timing = Timing {
     lds_queue: guessed(64),
     memory_path_bytes_per_cycle: guessed(64),
     wide_accesses_take_equally_long: guessed(false),
+    first_cache_bytes: guessed(32 << 10),
+    cache_line_bytes: guessed(128),
     memory_queue: guessed(256),
     memory_bytes_in_flight: guessed(32 << 10),
     cache_hit: guessed(100),
     scalar_cache_hit: guessed(40),
+    idle_memory: guessed(600),
     cached_latency_share: guessed(0.4),
     sustained_memory_share: guessed(0.8),
 };

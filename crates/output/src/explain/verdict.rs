@@ -100,15 +100,15 @@ pub(crate) fn work(work: &Work) -> Option<String> {
         clause(
             work.valu_operations,
             "VALU operations",
-            vec![
-                operations.filter(|_| !has_matrix),
-                Some(format!("busy for {}", percent(work.valu_peak_share))),
-            ],
+            vec![operations.filter(|_| !has_matrix), Some(of_peak(work.valu_peak_share, "its"))],
         ),
     ];
     let clauses: Vec<_> = clauses.into_iter().flatten().collect();
-    let in_flight =
-        work.bytes_in_flight.zip(work.cycles_with_none_in_flight).map(|(bytes, cycles)| {
+    let in_flight = work
+        .bytes_in_flight
+        .filter(|bytes| *bytes >= 1.0)
+        .zip(work.cycles_with_none_in_flight)
+        .map(|(bytes, cycles)| {
             format!(
                 " A compute unit has {}B in flight, and a wave none for {} cycles.",
                 scaled(bytes),

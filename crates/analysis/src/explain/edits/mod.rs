@@ -48,6 +48,8 @@ pub enum EditKind {
     TakeTurns,
     /// The kernel takes less of a resource, so that more waves fit.
     MoreWaves,
+    /// Loads read whole cache lines.
+    WholeLines,
     /// Instructions change places, so that fewer are delayed.
     Reorder,
 }
@@ -79,6 +81,11 @@ impl ProposedEdit {
             must_hold: None,
         };
         edit.given("the cut adds no work, such as spills or more loads for smaller tiles")
+    }
+
+    pub(super) fn whole_lines(table: &Table<'_>, loads: &[usize]) -> ProposedEdit {
+        ProposedEdit::new(EditKind::WholeLines, table, loads, None)
+            .given("the deeper tile fits the LDS and the registers")
     }
 
     fn given(self, must_hold: &'static str) -> ProposedEdit {

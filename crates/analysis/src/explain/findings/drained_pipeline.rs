@@ -1,6 +1,6 @@
 //! A wait blocks on loads whose results are not needed yet.
 
-use super::gain::Tried;
+use super::facts::Tried;
 use super::{Costs, Facts, Finding};
 use crate::explain::EditKind;
 use crate::explain::edits::waits;

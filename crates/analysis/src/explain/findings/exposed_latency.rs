@@ -1,6 +1,6 @@
 //! Waves wait for vector loads that they could have issued earlier.
 
-use super::facts::named;
+use super::facts::{Tried, named};
 use super::shallow_prefetch::one_more_buffer;
 use super::{Facts, Finding, Words};
 use crate::explain::{AccessKind, BoundKind};
@@ -9,15 +9,21 @@ use crate::explain::{AccessKind, BoundKind};
 const LEAST_SHARE_FOR_AN_EDIT: f64 = 0.02;
 
 pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
-    let any_waits =
-        facts.waits_for(LEAST_SHARE_FOR_AN_EDIT, |each, _| each.kind == AccessKind::Load)?;
-    let tried = facts.loads_moved_up().cloned().or_else(|| one_more_buffer(facts));
+    facts.waits_for(LEAST_SHARE_FOR_AN_EDIT, |each, _| each.kind == AccessKind::Load)?;
+    // The model may wait for loads that the real waves did not wait for.
+    let with_waits = |tried: Tried| {
+        let is_moved = |row| tried.proposal.shown.sites.iter().any(|site| site.row == row);
+        let waits =
+            facts.waits_for(LEAST_SHARE_FOR_AN_EDIT / 2.0, |each, _| is_moved(each.site.row))?;
+        Some((Some(tried), waits))
+    };
     // No lead helps loads that memory cannot deliver any faster.
     let is_saturated = facts.bound() == BoundKind::MemoryThroughput;
-    let loads = match tried {
-        Some(_) => any_waits,
-        None => facts.load_waits().filter(|loads| loads.have_little_cover() && !is_saturated)?,
-    };
+    let uncovered =
+        || facts.load_waits().filter(|loads| loads.have_little_cover() && !is_saturated);
+    let (tried, loads) = (facts.loads_moved_up().cloned().and_then(with_waits))
+        .or_else(|| with_waits(one_more_buffer(facts)?))
+        .or_else(|| Some((None, uncovered()?)))?;
     let words = Words {
         rule: "exposed_memory_latency",
         title: if tried.is_some() {

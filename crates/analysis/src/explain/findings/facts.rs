@@ -1,20 +1,23 @@
 //! What the rules have to go by, and the figures that several of them need.
 
 use std::cell::OnceCell;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use wavelens_machine::{Access, Target};
 
-use super::gain::Tried;
 use super::{Costs, Suspicion, percent};
 use crate::explain::code::Role;
-use crate::explain::fitted::Fitted;
+use crate::explain::edits::Proposal;
+use crate::explain::fitted::{Fitted, Gain};
 use crate::explain::pass::ColdSums;
 use crate::explain::rows::{Slot, Table, Time};
 use crate::explain::{
     AccessKind, Achieved, Activity, CaveatKind, KernelExplanation, Part, Site, Wait, WaitedFor,
 };
 
+/// An edit is named from this gain on, at the middle of its range.
+pub(super) const LEAST_GAIN: f64 = 0.02;
 /// A loop is hot if it takes this share of the waves' time.
 const HOT_LOOP_SHARE: f64 = 0.1;
 /// Waits for loads matter from this share of the waves' time on.
@@ -29,6 +32,23 @@ pub(in crate::explain) struct Facts<'a> {
     pub cold: &'a BTreeMap<usize, ColdSums>,
     pub fitted: Option<&'a Fitted<'a>>,
     pub moved_up: OnceCell<Option<Tried>>,
+}
+
+/// An edit that the model expects something of.
+#[derive(Clone, Debug)]
+pub(in crate::explain) struct Tried {
+    pub proposal: Proposal,
+    pub gain: Gain,
+}
+
+impl Tried {
+    pub(super) fn if_worth(proposal: Proposal, gain: Gain) -> Option<Tried> {
+        (gain.middle() >= LEAST_GAIN).then_some(Tried { proposal, gain })
+    }
+
+    pub(super) fn by_gain(one: &Tried, other: &Tried) -> Ordering {
+        one.gain.middle().total_cmp(&other.gain.middle())
+    }
 }
 
 /// The waits for some operations. The means are weighted by the cycles charged.

@@ -1,31 +1,15 @@
 //! What each finding's cure may gain, and which findings are only symptoms.
 
-use std::cmp::Ordering;
-
 use wavelens_machine::Unit;
 
+use super::facts::{LEAST_GAIN, Tried};
 use super::{Costs, Facts, Finding, Words};
 use crate::explain::edits::{Proposal, earlier};
 use crate::explain::fitted::{Gain, Ideal};
 use crate::explain::{AccessKind, BoundKind, ProposedEdit};
 
-/// An edit is named from this gain on, at the middle of its range.
-const LEAST_GAIN: f64 = 0.02;
 /// An edit that gains this much has found the cause of the waits that it shortens.
 const EXPLAINING_GAIN: f64 = 0.04;
-
-/// An edit that the model expects something of.
-#[derive(Clone, Debug)]
-pub(in crate::explain) struct Tried {
-    pub proposal: Proposal,
-    pub gain: Gain,
-}
-
-impl Tried {
-    pub(super) fn by_gain(one: &Tried, other: &Tried) -> Ordering {
-        one.gain.middle().total_cmp(&other.gain.middle())
-    }
-}
 
 impl Facts<'_> {
     /// What limits a compute unit that has work.
@@ -37,7 +21,7 @@ impl Facts<'_> {
     pub(super) fn try_edit(&self, proposal: Option<Proposal>) -> Option<Tried> {
         let (proposal, fitted) = (proposal?, self.fitted?);
         let gain = fitted.gain_of(&proposal.edits);
-        (gain.middle() >= LEAST_GAIN).then_some(Tried { proposal, gain })
+        Tried::if_worth(proposal, gain)
     }
 
     /// The vector loads, issued earlier. Two rules ask for it.
@@ -122,7 +106,7 @@ pub(super) fn add(facts: &Facts<'_>, finding: Finding) -> Finding {
     let ceiling = match finding.rule {
         "slow_memory" => Some(fitted.ceiling(Ideal::VectorMemory)),
         "exposed_memory_latency" | "one_load_at_a_time" | "slow_exit" => {
-            Some(fitted.ceiling(Ideal::VectorMemory).min(most))
+            Some(fitted.ceiling(Ideal::VectorLatency).min(most))
         }
         "scalar_load_latency" | "scalar_load_among_lds" => {
             Some(fitted.ceiling(Ideal::ScalarMemory).min(most))
@@ -153,7 +137,8 @@ pub(super) fn keep_causes(facts: &Facts<'_>, findings: &mut Vec<Finding>) {
         each.rule == "drained_pipeline" && each.predicted_gain_share.middle() >= 0.7 * best
     };
     let is_drained = explains(&["drained_pipeline"]) && findings.iter().any(leads);
-    let has_load_edit = is_drained || explains(&["exposed_memory_latency", "waves_in_step"]);
+    let has_load_edit =
+        is_drained || explains(&["exposed_memory_latency", "waves_in_step", "partial_cache_lines"]);
     let rules: Vec<_> = findings.iter().map(|each| each.rule).collect();
     let has = |rule| rules.contains(&rule);
     let is_memory_bound = facts.bound().is_memory();

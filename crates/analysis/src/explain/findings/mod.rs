@@ -15,6 +15,7 @@ mod memory_pipe_full;
 mod narrow_accesses;
 mod occupancy_limit;
 mod one_load_at_a_time;
+mod partial_lines;
 mod room;
 mod scalar_load_among_lds;
 mod scalar_load_latency;
@@ -38,11 +39,12 @@ pub(super) use facts::Facts;
 pub use suspicion::{CounterCheck, Suspicion};
 
 /// Of two findings that gain as much, the one that is earlier here is nearer to the cause.
-const RULES: [fn(&Facts<'_>) -> Option<Finding>; 23] = [
+const RULES: [fn(&Facts<'_>) -> Option<Finding>; 24] = [
     one_load_at_a_time::find,
     drained_pipeline::find,
     flat_access::find,
     spills::find,
+    partial_lines::find,
     exposed_latency::find,
     shallow_prefetch::find,
     slow_memory::find,

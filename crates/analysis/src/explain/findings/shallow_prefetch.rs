@@ -1,8 +1,8 @@
 //! Loads that can move up would gain clearly more from a whole iteration's lead.
 
+use super::facts::Tried;
 use super::{Facts, Finding};
 use crate::explain::edits::waits;
-use crate::explain::findings::gain::Tried;
 
 const LEAST_LEAD: f64 = 0.03;
 

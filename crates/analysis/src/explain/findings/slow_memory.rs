@@ -1,7 +1,7 @@
 //! Waves wait for vector loads although they issued them well ahead.
 
 use super::{Facts, Finding, Words};
-use crate::explain::{AccessKind, BoundKind};
+use crate::explain::{AccessKind, Activity, BoundKind};
 
 /// A load that meets no queue is back sooner, even from memory.
 const QUEUEING_CYCLES: f64 = 1000.0;
@@ -11,7 +11,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let loads = match bound {
         // Barriers can pass most of such waits on to other waves.
         kind if kind.is_memory() => {
-            facts.waits_for(0.02, |each, _| each.kind == AccessKind::Load)?
+            let passed_on = Facts::time_in(&facts.kernel.parts, |it| it == Activity::Barrier);
+            let least = (0.15 - facts.share(passed_on)).max(0.02);
+            facts.waits_for(least, |each, _| each.kind == AccessKind::Load)?
         }
         _ => facts.load_waits()?,
     };
@@ -29,7 +31,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         },
         evidence: format!(
             "Waits for vector loads take {}. On average a wait starts {:.0} cycles after its load, \
-             and still ends only {:.0} cycles after it.",
+             and ends {:.0} cycles after it.",
             facts.of_wave_time(&loads.costs),
             loads.cover_cycles,
             loads.latency_cycles,

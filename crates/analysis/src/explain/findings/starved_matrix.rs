@@ -16,8 +16,10 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         Some(main) => (format!("In loop {}", main.number), main.pipes?, &main.parts, main.cycles),
         None => ("Over the kernel".to_owned(), kernel.pipes?, &kernel.parts, kernel.wave_cycles),
     };
-    // Where memory sets the pace, an idle unit is only the symptom.
-    let cannot_be_fed = facts.bound().is_memory();
+    // Where memory or other work sets the pace, an idle unit is only the symptom.
+    let floors = kernel.bound.as_ref().and_then(|bound| bound.floors);
+    let is_outweighed = floors.is_some_and(|all| all.matrix < STARVED_BELOW * all.binding().1);
+    let cannot_be_fed = facts.bound().is_memory() || is_outweighed;
     if pipes.matrix == 0.0 || pipes.matrix >= STARVED_BELOW || cannot_be_fed {
         return None;
     }
@@ -85,6 +87,12 @@ mod tests {
         let source = format!(
             "loop 8\n {MATRIX}\n global_load_dword v1, v0, s[0:1]\n s_waitcnt vmcnt(0) | stall 400\n end"
         );
+        assert_eq!(finding("starved_matrix_unit", &gfx9(&source)), None);
+    }
+
+    #[test]
+    fn spares_a_loop_whose_other_work_would_leave_the_unit_idle_anyway() {
+        let source = format!("loop 8\n {MATRIX}\n 40 * v_add_f32 v4, v4, v4\n end");
         assert_eq!(finding("starved_matrix_unit", &gfx9(&source)), None);
     }
 

@@ -9,6 +9,8 @@ use crate::explain::spread::Samples;
 
 use crate::KernelIndex;
 
+const SPARSE_EMPTY_SHARE: f64 = 0.4;
+
 /// The occupancy that a trace shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -176,6 +178,19 @@ impl Residents {
 }
 
 impl Achieved {
+    /// Whether one launch leaves the compute units empty for much of its time.
+    pub(in crate::explain) fn is_sparse(&self) -> bool {
+        self.launches <= 1 && self.empty_share >= SPARSE_EMPTY_SHARE
+    }
+
+    /// The part of the GPU that works beside the traced waves.
+    pub(in crate::explain) fn busy_share(&self) -> f64 {
+        match self.is_sparse() {
+            true => 1.0 - self.empty_share,
+            false => self.compute_units as f64 / self.available_compute_units.max(1) as f64,
+        }
+    }
+
     pub(super) fn of(
         engines: &[EngineOccupancy],
         elapsed_cycles: u64,

@@ -5,15 +5,13 @@ use wavelens_machine::Traits;
 use wavelens_machine::model::{DramTraffic, Floor, Floors};
 
 use super::Unit;
-use crate::explain::fitted::{Fitted, Ideal};
-use crate::explain::{Activity, CaveatKind, Finding, KernelExplanation};
+use crate::explain::fitted::{Fitted, Gain, Ideal};
+use crate::explain::{Activity, CaveatKind, KernelExplanation};
 use crate::replay::bytes;
 
 /// A limit that needs this share of the time binds, and from the next one on nothing else matters.
 const BINDING_SHARE: f64 = 0.8;
 const AT_FLOOR_SHARE: f64 = 0.93;
-/// The launch bounds a kernel that leaves compute units empty for this share of its time.
-const EMPTY_SHARE: f64 = 0.4;
 /// Otherwise a part bounds it if it would gain this part of its distance from the floor without
 /// that part's cost, and no less than the next share of its time.
 const TELLING_PART: f64 = 0.2;
@@ -100,8 +98,8 @@ pub struct Bound {
 
 impl Bound {
     /// An edit that still gains shows that the floor has not been reached.
-    pub(in crate::explain) fn allow_for(&mut self, findings: &[Finding]) {
-        self.is_at_floor &= findings.iter().all(|finding| finding.predicted_gain_share.low < 0.02);
+    pub(in crate::explain) fn allow_for(&mut self, gain: Gain) {
+        self.is_at_floor &= gain.low < 0.02;
     }
 
     pub(super) fn without_model(kernel: &KernelExplanation) -> Bound {
@@ -143,14 +141,17 @@ impl Bound {
         // Bytes that may come from a cache set no floor for a kernel that does not wait for them.
         let dram =
             dram.filter(|cycles| *cycles > 0.0 && fitted.ceiling(Ideal::VectorMemory) >= 0.03);
+        let streams = fitted.model.memory.dram.is_some_and(|it| it.traffic != DramTraffic::All);
         let (floor_kind, floor, floor_cycles) = match dram.filter(|dram| *dram > cycles) {
-            Some(dram) => (BoundKind::MemoryThroughput, "DRAM at its best", dram),
+            Some(dram) if streams => (BoundKind::MemoryThroughput, "DRAM at its best", dram),
+            Some(dram) => (BoundKind::MemoryThroughput, "DRAM, if no cache serves it", dram),
             None => (kind_of(highest), highest.label(), cycles),
         };
         let share = floor_cycles / unit.cycles;
         let near_floor = (share >= BINDING_SHARE)
             .then(|| (floor_kind, format!("That alone needs {} of the time.", percent(share))));
         let (on_busy_unit, reason) = near_floor
+            .or_else(|| busy_valu(kernel, unit))
             .or_else(|| unexplained(kernel, fitted))
             .or_else(|| by_gains(kernel, fitted, cycles / unit.cycles))
             .unwrap_or_else(|| {
@@ -200,13 +201,19 @@ fn kind_of(floor: Floor) -> BoundKind {
 
 fn launch(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
     let is_one_launch = kernel.elapsed.as_ref()?.doubt.is_none();
-    let achieved =
-        kernel.occupancy.achieved.filter(|it| is_one_launch && it.empty_share >= EMPTY_SHARE)?;
+    let achieved = kernel.occupancy.achieved.filter(|it| is_one_launch && it.is_sparse())?;
     let reason = format!(
         "The compute units of the traced engines lie empty for {} of its time.",
         percent(achieved.empty_share)
     );
     Some((BoundKind::Launch, reason))
+}
+
+/// The VALU's floor lets waves share every turn that they could, which few real ones do.
+fn busy_valu(kernel: &KernelExplanation, unit: &Unit<'_>) -> Option<(BoundKind, String)> {
+    let pipes = unit.main_loop.map_or(kernel.pipes, |(_, main)| main.pipes)?;
+    let reason = format!("It is busy for {} of the time.", percent(pipes.valu));
+    (pipes.valu >= BINDING_SHARE).then_some((BoundKind::Valu, reason))
 }
 
 fn unexplained(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Option<(BoundKind, String)> {

@@ -1,7 +1,7 @@
 //! What the traced waves would take on another machine, or with the user's edits.
 
 use serde::Serialize;
-use wavelens_machine::model::{Edit, Refusal};
+use wavelens_machine::model::{Conditions, Edit, Refusal};
 use wavelens_machine::{Conflict, Counter};
 
 use super::request::{Change, EditRequest};
@@ -27,14 +27,18 @@ pub struct WhatIf {
 /// The changes that are tried on every kernel.
 pub(super) fn usual(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Vec<WhatIf> {
     let workload = fitted.workload();
-    let faster = fitted.gain(workload, |all| {
+    let twice_as_fast = |all: &mut Conditions| {
         all.memory_latency_cycles /= 2.0;
         all.scalar_latency_cycles /= 2.0;
         all.memory_path_slowdown = (all.memory_path_slowdown / 2.0).max(1.0);
         all.dram.iter_mut().for_each(|limit| limit.bytes_per_cycle *= 2.0);
-    });
-    let unless =
-        |is_moot: bool, gain: &dyn Fn() -> Gain| if is_moot { Gain::default() } else { gain() };
+    };
+    // Taking a cost away loses nothing, though the waves may meet by worse luck in one replay.
+    let unless = |is_moot: bool, gain: &dyn Fn() -> Gain| {
+        (!is_moot).then(gain).filter(|gain| gain.high > 0.0).unwrap_or_default()
+    };
+    let faster = unless(false, &|| fitted.gain(workload, twice_as_fast));
+    let half_valu = unless(false, &|| fitted.gain_of(&[Edit::HalfValu]));
     let no_conflicts = unless(fitted.model.memory.lds_slowdown == 1.0, &|| {
         fitted.gain(workload, |all| all.lds_slowdown = 1.0)
     });
@@ -42,7 +46,12 @@ pub(super) fn usual(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Vec<What
     let more_waves = fitted.gain_of_more_waves().map(|(waves, gain)| {
         let in_one_round =
             kernel.occupancy.achieved.is_some_and(|achieved| achieved.is_single_round);
-        let given = if in_one_round { ", if the grid had them" } else { "" };
+        let room = kernel.occupancy.possible.as_ref().map(|possible| possible.waves_per_simd);
+        let given = match () {
+            _ if room.is_some_and(|room| room < waves) => ", if they fitted",
+            _ if in_one_round => ", if the grid had them",
+            _ => "",
+        };
         ("one_more_wave", format!("{waves} waves on each SIMD{given}"), gain)
     });
     let all = [
@@ -50,11 +59,7 @@ pub(super) fn usual(kernel: &KernelExplanation, fitted: &Fitted<'_>) -> Vec<What
         Some(("lds_without_conflicts", "LDS without conflicts".into(), no_conflicts)),
         Some(("no_barriers", "no barriers".into(), no_barriers)),
         more_waves,
-        Some((
-            "half_the_valu_work",
-            "half the VALU work".into(),
-            fitted.gain_of(&[Edit::HalfValu]),
-        )),
+        Some(("half_the_valu_work", "half the VALU work".into(), half_valu)),
     ];
     let what_if = |(name, change, gain)| WhatIf {
         name,

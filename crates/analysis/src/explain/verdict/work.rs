@@ -4,9 +4,9 @@ use serde::Serialize;
 use wavelens_machine::Unit as Pipe;
 
 use super::Unit;
+use crate::explain::KernelExplanation;
 use crate::explain::fitted::Fitted;
 use crate::explain::pass::InFlightSums;
-use crate::explain::{KernelExplanation, ratio};
 
 /// The work of one wave in an iteration of the main loop, or else in its life.
 ///
@@ -66,10 +66,7 @@ impl Work {
 
         let on_unit = unit.sharing[1] * f64::from(target.simds_per_compute_unit())
             / f64::from(*target.timing.simds);
-        let in_use = kernel
-            .occupancy
-            .achieved
-            .map_or(1.0, |it| ratio(it.compute_units, it.available_compute_units));
+        let in_use = kernel.occupancy.achieved.map_or(1.0, |it| it.busy_share());
         let traced_clock = kernel.elapsed.as_ref().and_then(|elapsed| elapsed.clock_hz);
         let waves_per_second = target.chip.map(|chip| {
             on_unit

@@ -107,6 +107,25 @@ fn memory_has_a_latency_and_a_limit_on_throughput() {
 }
 
 #[test]
+fn queues_grow_with_the_lines_that_all_waves_ask_for_at_once() {
+    let latency = |loads, stride, waves| {
+        let copy = format!("{loads} * {LOAD}; s_waitcnt vmcnt(0); ds_write_b128 v8, v[4:7]");
+        let code = looped("gfx942", &format!("{copy}; v_add_u32 v0, {stride}, v0"));
+        let (burst_bytes, keeps_lines) = (Some(32768.0), false);
+        let seen =
+            Conditions { memory_latency_cycles: 1600.0, burst_bytes, keeps_lines, ..ideal(&code) };
+        workload(&code, waves).meets(&seen).memory_latency_cycles
+    };
+    // Idle memory takes 600 cycles, so 1,000 were spent behind 32 kB.
+    assert_eq!(
+        [latency(8, 128, 4), latency(4, 128, 4), latency(8, 128, 8)],
+        [1600.0, 1100.0, 2600.0]
+    );
+    // Half lines count as whole ones once they overflow the cache.
+    assert_eq!([latency(4, 64, 4), latency(8, 64, 4)], [1100.0, 2600.0]);
+}
+
+#[test]
 fn every_cycle_has_a_cause_and_the_records_tell_the_same_times() {
     let code = looped(
         "gfx950",
