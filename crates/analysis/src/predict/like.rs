@@ -134,14 +134,16 @@ impl Options {
         let took = earlier
             .mean_iteration_cycles
             .map(|cycles| format!(", whose main loop took {cycles:.0} cycles"));
+        let but = self.memory_latency_cycles.map(|_| ", but for the latency that was asked");
         said.push(format!(
-            "Memory behaves as in {which}{}: {}.",
+            "Memory behaves as in {which}{}{}: {}.",
             took.unwrap_or_default(),
+            but.unwrap_or_default(),
             all.describe()
         ));
         if earlier.target != target {
             said.push(format!(
-                "That capture is of {}, so its memory may not carry over.",
+                "That capture is read as of {}, so its memory may not carry over.",
                 earlier.target.name
             ));
         }

@@ -42,7 +42,9 @@ impl<'a> Operands<'a> {
             } else if word.follows_comma || all.count == 0 {
                 all.add(word.text);
                 all.count = all.count.saturating_add(1);
-            } else if let Some(register) = Operand::parse(word.text) {
+            } else if let Some(register) = Operand::parse(word.text).filter(|_| word.text != "a16")
+            {
+                // `a16` without a comma is a modifier of images.
                 all.registers.push((all.count, register));
             } else {
                 all.modifiers.push(word.text);

@@ -10,6 +10,7 @@ fn reads_and_writes_include_what_the_text_leaves_out() {
         ("gfx942", "v_addc_co_u32_e32 v7, vcc, 0, v6, vcc", "v7 vcc <- v6 vcc exec"),
         ("gfx942", "v_fmac_f32_e32 v4, -v3, |s0|", "v4 <- v4 v3 s0 exec"),
         ("gfx942", "v_cmpx_eq_u32_e64 s[0:1], v19, s73", "s[0:1] exec <- v19 s73 exec"),
+        ("gfx1100", "image_load v0, v1, s[0:7] dmask:0x1 a16", "v0 <- v1 s[0:7] exec"),
         ("gfx1100", "v_cmpx_eq_u32_e32 0, v0", "exec <- v0 exec"),
         ("gfx942", "v_mad_u64_u32 v[0:1], s[0:1], v2, s6, 0", "v[0:1] s[0:1] <- v2 s6 exec"),
         ("gfx950", "v_permlane32_swap_b32_e32 v0, v1", "v0 v1 <- v0 v1 exec"),

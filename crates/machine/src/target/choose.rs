@@ -133,6 +133,7 @@ const CLUES: &[(&str, RangeInclusive<Isa>)] = &[
       v_wmma_scale v_wmma_f32_16x16x32 v_add_nc_u64",
         Isa::Mi400..=Isa::Mi400,
     ),
+    ("s_wait_event s_wait_idle", Isa::Rdna1..=Isa::Mi400),
     ("s_wait_ s_barrier_ s_add_co_ v_swmmac", Isa::Rdna4..=Isa::Mi400),
     ("s_load_b s_delay_alu v_dual_ v_wmma global_load_b ds_load_", Isa::Rdna3..=Isa::Mi400),
     ("s_waitcnt_ s_clause _nc_u32 _co_ci_ _saveexec_b32", Isa::Rdna1..=Isa::Mi400),

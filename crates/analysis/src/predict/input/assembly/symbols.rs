@@ -1,6 +1,7 @@
 //! The symbols of `.set`, and instructions spelt as a disassembler would.
 
 use rustc_hash::FxHashMap;
+use wavelens_machine::Operand;
 use wavelens_machine::text::number;
 
 const DEEPEST_NESTING: u32 = 32;
@@ -36,6 +37,7 @@ impl Symbols {
     pub(super) fn respell(&self, instruction: &str) -> String {
         let (mnemonic, operands) = split_name(instruction);
         let mut all = mnemonic.to_ascii_lowercase();
+        let is_shouted = all != mnemonic;
         let names_label = all.contains("branch") || all.starts_with("s_call");
         let (mut rest, mut parentheses, mut brackets) = (operands, 0, 0);
         while let Some(first) = rest.chars().next() {
@@ -52,8 +54,9 @@ impl Symbols {
                 rest = after;
             } else if !name.is_empty() {
                 // Constants such as `VALU_DEP_1` and `TH_LOAD_NT` are in upper case.
-                let is_constant = (parentheses > 0 || all.ends_with(':')) && name.len() > 4
-                    || all.ends_with("instskip(");
+                let is_placed = parentheses > 0 || all.ends_with(':');
+                let is_constant = (is_placed || name.contains('_') && !is_shouted)
+                    && Operand::parse(&name.to_ascii_lowercase()).is_none();
                 let keeps =
                     names_label || is_constant || name.starts_with('.') || name.contains('@');
                 all += &if keeps { name.into() } else { name.to_ascii_lowercase() };
@@ -143,6 +146,8 @@ mod tests {
             "s_add_u32 s0, s0, _Z1fPf@rel32@lo+4",
             "v_dual_mov_b32 v0, 0x10 :: v_dual_mov_b32 v1, -1",
             "global_load_b32 v0, v1, s[0:1] th:TH_LOAD_NT",
+            "s_set_gpr_idx_on s40, gpr_idx(DST)",
+            "s_version UC_VERSION_GFX12|UC_VERSION_W32_BIT",
             "s_mov_b32 s0, 1/0",
         ] {
             assert_eq!(symbols.respell(same), same);
