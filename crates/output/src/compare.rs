@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::iter;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wavelens_analysis::compare::Variant;
+use wavelens_analysis::explain::BoundKind;
 
 use crate::Column::{Figure, Label, Name, Text};
 use crate::explain::verdict;
@@ -14,6 +17,11 @@ use crate::explain::words::whole;
 use crate::stats::csv;
 use crate::text::{self, count, percent};
 use crate::{Page, Table, json as shared};
+
+/// Up to the bound.
+const FIRST_HALF_COLUMNS: usize = 8;
+/// Pipes and files are wider, and keep one line for each variant.
+const NEVER_HALVED_WIDTH: usize = 170;
 
 const CSV_COLUMNS: [&str; 17] = [
     "location",
@@ -71,9 +79,7 @@ pub fn write_csv(out: &mut dyn Write, ranking: &Ranking) -> io::Result<()> {
 
 /// Writes the table, and below it what to be careful with.
 pub fn write_text(page: &mut Page<'_>, Ranking { variants, .. }: &Ranking) -> io::Result<()> {
-    let mut table = Table::new(COLUMNS);
-    cells(variants).into_iter().for_each(|row| table.push(row));
-    table.write(page)?;
+    write_table(page, &cells(variants))?;
     for (place, variant) in (1..).zip(variants).filter(|(_, each)| !each.warnings.is_empty()) {
         page.paragraph(&format!("warning: {place}: {}", variant.warnings.join(" ")))?;
     }
@@ -81,6 +87,23 @@ pub fn write_text(page: &mut Page<'_>, Ranking { variants, .. }: &Ranking) -> io
         "The elapsed time is the median over a variant's runs. wavelens diff A B, with \
          --dispatch-a and --dispatch-b within one capture, says why two differ and gives the noise.",
     )
+}
+
+/// A narrow terminal gets it in two halves, each with the rank.
+fn write_table(page: &mut Page<'_>, rows: &[[String; COLUMNS.len()]]) -> io::Result<()> {
+    let table = |columns: Range<usize>| {
+        let columns = || iter::once(0).chain(columns.clone());
+        let mut table = Table::new(columns().map(|column| COLUMNS[column]));
+        rows.iter().for_each(|row| table.push(columns().map(|column| row[column].clone())));
+        table
+    };
+    let whole = table(1..COLUMNS.len());
+    if page.width() >= NEVER_HALVED_WIDTH || whole.fits(page.width()) {
+        return whole.write(page);
+    }
+    table(1..FIRST_HALF_COLUMNS).write(page)?;
+    page.line("")?;
+    table(FIRST_HALF_COLUMNS..COLUMNS.len()).write(page)
 }
 
 pub(crate) const COLUMNS: [crate::Column; 15] = [
@@ -115,7 +138,10 @@ pub(crate) fn cells(variants: &[Variant]) -> Vec<[String; COLUMNS.len()]> {
             Some(figures.elapsed_cycles.map_or("unknown".to_owned(), count)),
             figures.elapsed_microseconds.map(verdict::significant),
             variant.change_share.filter(|_| place > 1).map(|it| format!("{:+.1}%", 100.0 * it)),
-            figures.bound.map(|kind| kind.label().trim_start_matches("the ").to_owned()),
+            figures.bound.map(|kind| match kind {
+                BoundKind::Unknown => "unknown".to_owned(),
+                kind => kind.label().trim_start_matches("the ").to_owned(),
+            }),
             figures.cycles_per_iteration.map(whole),
             figures.matrix_efficiency.map(percent),
             figures.memory_bytes_per_second.map(|rate| format!("{}B/s", verdict::scaled(rate))),
@@ -163,4 +189,24 @@ pub(crate) fn telling_folders(locations: &[impl AsRef<Path>]) -> Vec<String> {
         above.map_or(own.clone(), PathBuf::from_iter).display().to_string()
     };
     folders.iter().map(telling).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Look;
+
+    #[test]
+    fn a_narrow_terminal_gets_two_halves_that_fit() {
+        let row = std::array::from_fn(|column| format!("cell {column}"));
+        for (width, lines) in [(100, 7), (180, 3)] {
+            let mut out = Vec::new();
+            let mut page = Page::new(&mut out, Look { width, colour: false });
+            write_table(&mut page, std::slice::from_ref(&row)).unwrap();
+            let text = String::from_utf8(out).unwrap();
+            assert_eq!(text.lines().count(), lines, "{text}");
+            assert!(text.lines().all(|line| line.chars().count() <= width), "{text}");
+            assert!(row.iter().all(|cell| text.contains(cell)), "{text}");
+        }
+    }
 }

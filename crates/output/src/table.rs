@@ -88,6 +88,11 @@ impl Table {
         self.rows.iter().try_for_each(|row| page.line(&line(&mut row.iter().map(String::as_str))))
     }
 
+    /// Whether no line runs over a page of this width.
+    pub(crate) fn fits(&self, page_width: usize) -> bool {
+        fits(&self.widths(page_width), page_width)
+    }
+
     /// Narrows the widest text columns until the table fits.
     fn widths(&self, page_width: usize) -> Vec<usize> {
         let natural = |(index, column): (usize, &Column)| {
@@ -105,10 +110,12 @@ impl Table {
             };
             self.columns.iter().zip(&natural).map(width).collect()
         };
-        let fits = |widths: &Vec<usize>| {
-            let shown = widths.iter().filter(|width| **width > 0);
-            shown.map(|width| width + GAP.len()).sum::<usize>() <= page_width + GAP.len()
-        };
-        (NARROWEST..=page_width).rev().map(limited).find(fits).unwrap_or_else(|| limited(NARROWEST))
+        let mut narrowing = (NARROWEST..=page_width).rev().map(limited);
+        narrowing.find(|widths| fits(widths, page_width)).unwrap_or_else(|| limited(NARROWEST))
     }
+}
+
+fn fits(widths: &[usize], page_width: usize) -> bool {
+    let shown = widths.iter().filter(|width| **width > 0);
+    shown.map(|width| width + GAP.len()).sum::<usize>() <= page_width + GAP.len()
 }

@@ -13,7 +13,6 @@
 
 mod repeats;
 
-use std::ptr;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -77,26 +76,21 @@ impl Variant {
     /// The variants among some kernels of some dispatches. Repeats of the same code and launch in
     /// one folder count as one.
     pub fn among(selected: &[Selected<'_>]) -> Vec<Variant> {
-        parallel::map(&repeats::of(selected), |samples| {
-            Variant::of(samples, &sample::median(samples, true).whole())
-        })
+        parallel::map(&repeats::of(selected), |samples| Variant::of(samples))
     }
 
     /// The same as [`all`](Self::all), with their runs.
     #[doc(hidden)]
     pub fn with_runs(capture: &Capture) -> Vec<Variant> {
-        parallel::map(&repeats::of(&capture.map(all_kernels)), |samples| {
-            let median = sample::median(samples, true);
-            let whole = median.whole();
-            let run = |each: &Sample<'_>| {
-                Run::clone(if ptr::eq(each, median) { &whole } else { &each.run })
-            };
-            let runs = samples.iter().map(run).collect();
-            Variant { runs, ..Variant::of(samples, &whole) }
-        })
+        let with_runs = |samples: Vec<Sample<'_>>| {
+            let variant = Variant::of(&samples);
+            Variant { runs: samples.into_iter().map(|it| it.run.into_owned()).collect(), ..variant }
+        };
+        repeats::of(&capture.map(all_kernels)).into_iter().map(with_runs).collect()
     }
 
-    fn of(samples: &[Sample<'_>], median: &Run) -> Variant {
+    fn of(samples: &[Sample<'_>]) -> Variant {
+        let median = sample::median(samples, true);
         let (kernel, figures) = (&median.kernel, Figures::of(samples, median));
         let lack = || format!("It has no elapsed time, since {}.", median.lack_of_elapsed());
         let top_finding = kernel.findings.first();
@@ -122,9 +116,7 @@ impl Variant {
         if let Some((factor, what)) = fastest.mix.work_against(&self.mix) {
             self.warnings.push(format!("It has about {factor:.2} times the {what} of the first."));
         }
-        if let Some((own, other)) = self.gpu.as_ref().zip(fastest.gpu.as_ref())
-            && own != other
-        {
+        if let Some((own, other)) = self.mix.gpus_against(&fastest.mix) {
             self.warnings.push(format!("It ran on {own}, and the first on {other}."));
         }
     }

@@ -1,33 +1,28 @@
 //! Tells which runs of a capture are repeats of one variant.
 
-use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
 use crate::diff::Selected;
-use crate::diff::sample::Sample;
+use crate::diff::sample::{self, Sample};
 use crate::{Dispatch, KernelProfile};
 
 /// Where the grid is unknown, launches differ if one brought the traced engines this many times the
 /// waves of the next smaller. Repeats differ by a few workgroups.
 const WAVES_FACTOR: f64 = 1.25;
 
-/// The runs of each variant, in order of dispatch.
+/// The runs of each variant, in order of dispatch. Its median one is whole.
 pub(super) fn of<'a>(selected: &[Selected<'a>]) -> Vec<Vec<Sample<'a>>> {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for ((dispatch, _), samples) in selected.iter().zip(Sample::all(selected)) {
-        for sample in samples {
-            let (run, kernels) = (&sample.run, &dispatch.profile().kernels);
-            let profile = kernels.iter().find(|kernel| kernel.name == run.kernel.name);
-            let used = run.kernel.resources;
-            let launch = (used.workgroup_size, used.grid_size, used.vgprs, used.lds_bytes);
-            let code = (run.kernel.name.clone(), profile.map(|kernel| code_of(dispatch, kernel)));
-            let folder = run.location.parent().map(ToOwned::to_owned);
-            groups.entry((folder, code, launch)).or_default().push(sample);
-        }
-    }
-    groups.into_values().flat_map(by_size_of_launch).collect()
+    let groups = sample::grouped(selected, |dispatch, kernel| {
+        let used = dispatch.resources(kernel);
+        let launch = (used.workgroup_size, used.grid_size, used.vgprs, used.lds_bytes);
+        let folder = dispatch.location().parent().map(ToOwned::to_owned);
+        Some((folder, kernel.name.clone(), code_of(dispatch, kernel), launch))
+    });
+    let mut variants: Vec<_> = groups.into_values().flat_map(by_size_of_launch).collect();
+    sample::complete_medians(&mut variants, true);
+    variants
 }
 
 /// A hash of the kernel's text, which is the same wherever it was loaded.

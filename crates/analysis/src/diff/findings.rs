@@ -53,7 +53,8 @@ pub struct FindingChange {
     pub change: Change,
 }
 
-pub(super) fn of(sides: Sides<'_>) -> Vec<FindingChange> {
+/// `scale` is how many waves of B do the work of one of A.
+pub(super) fn of(sides: Sides<'_>, scale: f64) -> Vec<FindingChange> {
     let mut seen = BTreeSet::new();
     let rules = sides.iter().flat_map(|kernel| &kernel.findings).map(|finding| finding.rule);
     let change = |rule| {
@@ -61,13 +62,13 @@ pub(super) fn of(sides: Sides<'_>) -> Vec<FindingChange> {
         let mut change = Change::of(sides, both.map(|each| Some(each?.cycles)));
         let fate = match both {
             [Some(finding), None] => {
-                change.b_cycles = left_of(finding, sides);
-                let is_gone = change.b_cycles < GONE_BELOW_SHARE * change.a_cycles;
+                change.b_cycles = left_of(finding, sides, scale);
+                let is_gone = change.b_cycles * scale < GONE_BELOW_SHARE * change.a_cycles;
                 if is_gone { Fate::Went } else { Fate::Lingers }
             }
             [None, Some(finding)] => {
-                change.a_cycles = left_of(finding, [sides[1], sides[0]]);
-                let is_new = change.a_cycles < GONE_BELOW_SHARE * change.b_cycles;
+                change.a_cycles = left_of(finding, [sides[1], sides[0]], 1.0 / scale);
+                let is_new = change.a_cycles < GONE_BELOW_SHARE * change.b_cycles * scale;
                 if is_new { Fate::Came } else { Fate::Emerges }
             }
             _ => Fate::Stays,
@@ -78,16 +79,17 @@ pub(super) fn of(sides: Sides<'_>) -> Vec<FindingChange> {
     rules.filter(|rule| seen.insert(*rule)).map(change).collect()
 }
 
-/// What is left on the second side, for each wave, of a finding on the first.
-fn left_of(finding: &Finding, sides: Sides<'_>) -> f64 {
+/// What is left of a finding on the first side for each wave of the second, of which `scale` do the
+/// work of one of the first.
+fn left_of(finding: &Finding, sides: Sides<'_>, scale: f64) -> f64 {
     let own = finding.cycles as f64 / sides[0].waves.max(1) as f64;
     if finding.sites.is_empty() {
         return own * left_of_launch(finding, sides);
     }
     let kinds: BTreeSet<_> = finding.sites.iter().map(|at| Kind::of(sides[0], &at.site)).collect();
     let cycles = sides.map(|kernel| Some(kinds.iter().map(|kind| kind.cycles(kernel)).sum()));
-    let change = Change::of(sides, cycles);
-    if change.b_cycles == 0.0 { 0.0 } else { (own + change.cycles()).max(0.0) }
+    let Change { a_cycles, b_cycles } = Change::of(sides, cycles);
+    if b_cycles == 0.0 { 0.0 } else { (b_cycles - (a_cycles - own) / scale).max(0.0) }
 }
 
 /// A finding without instructions is about how the waves fill the GPU. While that stays, the share

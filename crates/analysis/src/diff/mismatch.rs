@@ -54,9 +54,8 @@ pub(super) fn of(
     use MismatchKind as Kind;
     let shapes = |run: &Run| [run.kernel.resources.workgroup_size, run.kernel.resources.grid_size];
     let launches_differ =
-        shapes(a).into_iter().zip(shapes(b)).any(|(a, b)| differing(a, b).is_some());
-    let family = |run: &Run| run.gfxip.map(|gfxip| format!("gfx{gfxip}"));
-    let gpus = differing(a.gpu.clone(), b.gpu.clone()).or_else(|| differing(family(a), family(b)));
+        shapes(a).into_iter().zip(shapes(b)).any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b));
+    let gpus = mixes[0].gpus_against(&mixes[1]);
     let all = [
         (Kind::Fallback, fell_back.then(|| fallback([a, b]))),
         (Kind::Work, mixes[0].work_against(&mixes[1]).map(|(factor, what)| {
@@ -82,10 +81,6 @@ pub(super) fn of(
     all.into_iter()
         .filter_map(|(kind, message)| Some(Mismatch { kind, message: message? }))
         .collect()
-}
-
-fn differing<T: PartialEq>(a: Option<T>, b: Option<T>) -> Option<(T, T)> {
-    a.zip(b).filter(|(a, b)| a != b)
 }
 
 fn fallback(runs: [&Run; 2]) -> String {

@@ -35,10 +35,11 @@ impl Run {
 
     /// The kernels of a dispatch, in the order of its profile.
     pub fn of(dispatch: &Dispatch) -> Vec<Run> {
-        Run::modelled(dispatch, Modelling::All)
+        Run::modelled(dispatch, &Vec::from_iter(0..dispatch.profile().kernels.len()))
     }
 
-    pub(crate) fn modelled(dispatch: &Dispatch, modelling: Modelling) -> Vec<Run> {
+    /// The same, with the model run only on the kernels at `places`.
+    pub(crate) fn modelled(dispatch: &Dispatch, places: &[usize]) -> Vec<Run> {
         let run = |kernel| Run {
             dispatch: dispatch.number(),
             location: dispatch.location(),
@@ -48,7 +49,10 @@ impl Run {
             kernel,
             target: dispatch.target().target,
         };
-        dispatch.explain(&Options::modelled(modelling)).kernels.into_iter().map(run).collect()
+        let options =
+            Options::modelled(if places.is_empty() { Modelling::None } else { Modelling::All });
+        let explained = dispatch.explain_modelling(&options, |place| places.contains(&place));
+        explained.kernels.into_iter().map(run).collect()
     }
 
     /// The cycles of the launch, if they are known and can be trusted.

@@ -256,6 +256,15 @@ impl Dispatch {
     /// Analyses its kernels, in one more pass over the waves than the [`profile`](Self::profile).
     /// Leaving out waves that leave at once takes another.
     pub fn explain(&self, options: &Options) -> Explanation {
+        self.explain_modelling(options, |_| true)
+    }
+
+    /// The same, with the model run only on the kernels at some places in the profile.
+    pub(crate) fn explain_modelling(
+        &self,
+        options: &Options,
+        is_modelled: impl Fn(usize) -> bool,
+    ) -> Explanation {
         let program = program::Program::new(self);
         let (mut sums, clocks) = pass::run(self, &program, options, &[]);
         let most_early: Vec<_> =
@@ -265,8 +274,11 @@ impl Dispatch {
             sums.iter_mut().zip(working).for_each(|(all, working)| all.narrow_to(working));
         }
         let kernels = sums.into_iter().enumerate();
-        let explain =
-            |(kernel, sums)| assemble::kernel(self, &program, kernel, sums, &clocks, options);
+        let unmodelled = Options { modelling: Modelling::None, ..options.clone() };
+        let explain = |(kernel, sums)| {
+            let options = if is_modelled(kernel) { options } else { &unmodelled };
+            assemble::kernel(self, &program, kernel, sums, &clocks, options)
+        };
         let mut kernels: Vec<_> = kernels.map(explain).collect();
         closeup::add_issue_cycles(self, &program, &mut kernels);
         Explanation { kernels }

@@ -169,7 +169,6 @@ fn a_finding_that_stops_firing_keeps_the_cycles_that_are_left() {
 fn repeats_of_one_code_and_launch_are_one_variant() {
     let repeats = ["988", "1188", "1088"].map(stalling);
     let others = [in_turn(8, 10), in_turn(16, 10), in_turn(8, 11), stalling("88").launch(128, 8)];
-    // Enough dispatches for only the median ones to be kept whole.
     let all = [&repeats[..], &others, &repeats].concat();
     let (_folder, capture) = saved(&all);
     let variants = ranked(Variant::all(&capture));
@@ -178,4 +177,38 @@ fn repeats_of_one_code_and_launch_are_one_variant() {
         [(100, &[7]), (412, &[4]), (444, &[6]), (828, &[5]), (1100, &[1, 2, 3, 8, 9, 10])];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
     assert_eq!((variants[0].change_share, variants[4].change_share), (Some(0.0), Some(10.0)));
+}
+
+#[test]
+fn details_compare_equal_work_when_the_tile_changes_but_not_when_the_problem_does() {
+    let diff = compare(&[in_turn(8, 10)], &[in_turn(4, 20)]);
+    let sums = |diff: &KernelDiff| {
+        let additions = diff.instructions.iter().filter(|it| {
+            it.a.as_ref().or(it.b.as_ref()).unwrap().site.instruction.starts_with("v_add")
+        });
+        additions.fold([0.0; 2], |[a, b], it| [a + it.change.a_cycles, b + it.change.b_cycles])
+    };
+    // A wave is idle for 4 cycles before its first one.
+    assert_eq!((diff.b_waves_per_a_wave, sums(&diff)), (0.5, [44.0, 84.0]));
+    assert_eq!(sums(&diff.for_equal_work()), [44.0, 42.0]);
+    assert_eq!(compare(&[in_turn(8, 10)], &[in_turn(4, 10)]).b_waves_per_a_wave, 1.0);
+    assert_eq!(by_waves(&[in_turn(8, 10)], &[in_turn(4, 20)]).b_waves_per_a_wave, 1.0);
+}
+
+#[test]
+fn only_a_median_run_is_modelled_and_only_among_repeats_is_it_read_again() {
+    let repeats = ["988", "1188", "1088"].map(stalling);
+    let (folder, _) = saved(&[&repeats[..], &[in_turn(8, 10)]].concat());
+    let options = OpenOptions::default();
+    let capture = Capture::open(&[folder.path()], &options).unwrap();
+    capture.profiles();
+    let before = options.progress.bytes_read();
+    let variants = ranked(Variant::with_runs(&capture));
+    let modelled = |variant: &Variant| {
+        let runs = variant.runs.iter().filter(|run| run.kernel.bound.is_some());
+        runs.filter_map(|run| run.dispatch).collect::<Vec<_>>()
+    };
+    assert_eq!(variants.iter().map(modelled).collect::<Vec<_>>(), [[4], [3]]);
+    let again = capture.dispatches()[2].input_bytes();
+    assert_eq!(options.progress.bytes_read() - before, before + again);
 }

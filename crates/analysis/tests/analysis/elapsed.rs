@@ -76,6 +76,14 @@ fn real_builds_have_their_published_spans() {
 }
 
 #[test]
+fn launches_without_waves_cast_no_doubt() {
+    let Some(file) = shared("corpus/gfx942-lossy/flash_fwd_splitkv_mla_kernel_v1_se0.att") else {
+        return;
+    };
+    assert_eq!(elapsed(&file).trusted_cycles(), Some(7_585_348));
+}
+
+#[test]
 fn totals_and_occupancy_json_are_enough() {
     let Some(folder) = shared("corpus/gfx950-triton/ui_output_agent_34975_dispatch_20") else {
         return;

@@ -70,6 +70,42 @@ fn the_reason_comes_before_the_tables() {
 }
 
 #[test]
+fn the_tables_compare_equal_work() {
+    let Some(case) = shared("cases/work-per-wave") else { return };
+    let (before, after) = (case.join("before"), case.join("after"));
+    let run = diff(&before, &after, "");
+    assert!(run.says("A wave of B does 2.00 times the work of one of A"), "{}", run.out);
+    assert!(run.says("-5 9 5 exit") && !run.says("v_fmac"), "{}", run.out);
+    assert!(diff(&after, &before, "").says("does 50.0% of the work"));
+    assert!(diff(&before, &after, "--basis wave").says("+100 101 201 issue"));
+}
+
+#[test]
+fn an_unrolled_loop_is_not_called_slower() {
+    let folder = tempfile::tempdir().unwrap();
+    for (dispatch, trips, additions) in [(1, 16, 4), (2, 8, 8)] {
+        let source = format!("loop {trips}\n s_nop 0\n {additions} * v_add_f32 v0, v0, v0\n end");
+        Script::new(Family::Gfx9, &source).save(folder.path(), dispatch);
+    }
+    let run = diff(folder.path(), folder.path(), "--dispatch-a 1 --dispatch-b 2");
+    assert!(run.says("cycles for 2.00 times the work; the largest fall is in"), "{}", run.out);
+}
+
+#[test]
+fn the_engines_of_two_gpus_do_not_pass_for_different_work() {
+    let both = shared("corpus/gfx1100-gemm").zip(shared("corpus/gfx1200-gemm"));
+    let Some((a, b)) = both else { return };
+    let (diff, ranking) = (diff(&a, &b, ""), compare(&[&a, &b], ""));
+    assert!(diff.says("A ran on gfx11 and B on gfx12"), "{}", diff.out);
+    assert!(!diff.says("amounts of work") && !diff.says("waves of an engine"), "{}", diff.out);
+    assert!(
+        ranking.says("warning: 2: It ran on gfx12, and the first on gfx11."),
+        "{}",
+        ranking.out
+    );
+}
+
+#[test]
 fn each_side_can_choose_its_own_kernel() {
     let kernel = |adds, start| {
         Script::new(Family::Gfx9, &format!("{adds} * v_add_f32 v0, v0, v0"))

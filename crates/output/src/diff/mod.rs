@@ -10,6 +10,7 @@ use wavelens_analysis::diff::{
     Basis, Comparison, Figures, InstructionChange, KernelDiff, Likeness, Side, Verdict,
 };
 
+pub(crate) use tables::loop_figures;
 pub(crate) use why::why;
 
 use crate::explain::verdict::significant;
@@ -48,8 +49,10 @@ pub fn write_text(page: &mut Page<'_>, comparison: &Comparison, rows: usize) -> 
         {
             page.line("Nothing differs.")?;
         } else {
-            write_findings(page, kernel)?;
-            write_changes(page, kernel, rows)?;
+            let scaled = kernel.for_equal_work();
+            scaling(kernel).map_or(Ok(()), |scaling| page.paragraph(&scaling))?;
+            write_findings(page, &scaled)?;
+            write_changes(page, &scaled, rows)?;
         }
         page.line("")?;
     }
@@ -106,6 +109,16 @@ fn write_head(page: &mut Page<'_>, kernel: &KernelDiff) -> io::Result<()> {
         verdict(&kernel.verdict)
     ))?;
     why(kernel).map_or(Ok(()), |why| page.paragraph(&why))
+}
+
+/// How the details of [`KernelDiff::for_equal_work`] differ from the cycles of a wave, if they do.
+pub(crate) fn scaling(kernel: &KernelDiff) -> Option<String> {
+    let factor = Some(kernel.b_waves_per_a_wave).filter(|factor| *factor != 1.0)?;
+    let share = why::times(1.0 / factor);
+    Some(format!(
+        "A wave of B does {share} the work of one of A, so the details give B's cycles for the \
+         work of a wave of A."
+    ))
 }
 
 /// `elapsed`, or `per wave`.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use wavelens_analysis::diff::{Change, Fate, InstructionChange, KernelDiff, Likeness};
+use wavelens_analysis::diff::{Change, Fate, InstructionChange, KernelDiff, Likeness, LoopChange};
 use wavelens_analysis::explain::Loop;
 
 use crate::Column::{self, Figure, Label, Text};
@@ -12,6 +12,7 @@ use crate::{Page, Table};
 
 /// A change of less than this many cycles for each wave is not shown.
 const LEAST_CYCLES: f64 = 0.5;
+const UNKNOWN: &str = "unknown";
 const CHANGE_COLUMNS: [Column; 3] = [Figure("change"), Figure("A"), Figure("B")];
 
 pub(super) fn write_findings(page: &mut Page<'_>, kernel: &KernelDiff) -> io::Result<()> {
@@ -42,20 +43,7 @@ pub(super) fn write_changes(
     write_table(page, "Wave time", &[Label("activity")], largest(parts, rows))?;
 
     let loops = kernel.loops.iter().map(|each| {
-        let figure = |figure: fn(&Loop) -> Option<String>| {
-            pair([&each.a, &each.b].map(|side| figure(side.as_ref()?)))
-        };
-        let cells = vec![
-            figure(|each| Some(each.number.to_string())),
-            figure(|each| Some(words::whole(each.trips?.mean))),
-            figure(|each| Some(words::whole(each.mean_iteration_cycles))),
-            figure(|each| Some(each.instructions.to_string())),
-            figure(|each| {
-                each.pipes
-                    .filter(|_| each.matrix_instructions > 0)
-                    .map(|pipes| percent(pipes.matrix))
-            }),
-        ];
+        let cells = loop_figures(each).map(pair).into();
         (each.change, cells)
     });
     let columns =
@@ -80,6 +68,25 @@ pub(super) fn write_changes(
     );
     let columns = [Figure("address"), crate::Column::Instruction, Text("place")];
     write_table(page, &title, &columns, largest(kernel.instructions.iter().map(instruction), rows))
+}
+
+/// On each side: the number, the trips, the cycles per iteration, the instructions and the matrix
+/// efficiency. What totals cannot tell is `unknown` where the other side can.
+pub(crate) fn loop_figures(each: &LoopChange) -> [[Option<String>; 2]; 5] {
+    let figures: [fn(&Loop) -> Option<String>; 5] = [
+        |it| Some(it.number.to_string()),
+        |it| Some(it.trips.map_or(UNKNOWN.into(), |trips| words::whole(trips.mean))),
+        |it| Some(words::whole(it.mean_iteration_cycles)),
+        |it| Some(it.instructions.to_string()),
+        |it| {
+            let efficiency = it.pipes.map_or(UNKNOWN.into(), |pipes| percent(pipes.matrix));
+            (it.matrix_instructions > 0).then_some(efficiency)
+        },
+    ];
+    figures.map(|figure| {
+        let both = [&each.a, &each.b].map(|side| figure(side.as_ref()?));
+        if both.iter().flatten().all(|text| text == UNKNOWN) { [None, None] } else { both }
+    })
 }
 
 fn instruction(each: &InstructionChange) -> (Change, Vec<String>) {

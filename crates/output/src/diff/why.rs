@@ -1,10 +1,11 @@
 //! Why a build is faster or slower, in a sentence or two.
 
-use wavelens_analysis::diff::{Figures, KernelDiff, MixChange, PartChange};
+use wavelens_analysis::diff::{Figures, KernelDiff, MismatchKind, MixChange, PartChange};
 use wavelens_analysis::explain::BoundKind;
 
+use crate::explain::verdict::significant;
 use crate::explain::words::whole;
-use crate::text::count;
+use crate::text::{count, percent};
 
 /// Nothing that changed by a smaller share is named.
 const LEAST_SHARE: f64 = 0.01;
@@ -18,9 +19,9 @@ const LEAST_LAUNCH_FACTOR: f64 = 1.25;
 /// Where the time moved, then what changed in the code. `None` if nothing did.
 pub(crate) fn why(kernel: &KernelDiff) -> Option<String> {
     let figures = [&kernel.a.figures, &kernel.b.figures];
-    let time = [bound(figures), iteration(figures), activity(kernel)];
+    let time = [bound(figures), iteration(kernel), activity(kernel)];
     let code =
-        [matrix_instruction(&kernel.mix), launch(figures), units(&kernel.mix), resources(figures)];
+        [matrix_instruction(&kernel.mix), launch(kernel), units(&kernel.mix), resources(figures)];
     let sentences: Vec<_> = [sentence(time), sentence(code)].into_iter().flatten().collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
@@ -37,16 +38,25 @@ fn bound([a, b]: [&Figures; 2]) -> Option<String> {
     Some(format!("the bound moved from {} to {}", a.label(), b.label()))
 }
 
-fn iteration([a, b]: [&Figures; 2]) -> Option<String> {
+fn iteration(kernel: &KernelDiff) -> Option<String> {
+    let (a, b) = (&kernel.a.figures, &kernel.b.figures);
     let (before, after) = a.cycles_per_iteration.zip(b.cycles_per_iteration)?;
+    let work = kernel.iteration_work_factor().map(|it| format!(" for {} the work", times(it)));
     let efficiency = a.matrix_efficiency.zip(b.matrix_efficiency).map(|(a, b)| {
         format!(", and the matrix unit from {:.1}% to {:.1}% busy", 100.0 * a, 100.0 * b)
     });
-    ((after - before).abs() >= LEAST_SHARE * before).then(|| {
+    (work.is_some() || (after - before).abs() >= LEAST_SHARE * before).then(|| {
         let [before, after] = [before, after].map(whole);
-        let efficiency = efficiency.unwrap_or_default();
-        format!("an iteration of the main loop went from {before} to {after} cycles{efficiency}")
+        let [work, efficiency] = [work, efficiency].map(Option::unwrap_or_default);
+        format!(
+            "an iteration of the main loop went from {before} to {after} cycles{work}{efficiency}"
+        )
     })
+}
+
+/// `2.00 times`, or `50.0% of`.
+pub(super) fn times(factor: f64) -> String {
+    if factor > 1.0 { significant(factor) + " times" } else { percent(factor) + " of" }
 }
 
 /// The activity that moved most in the verdict's direction. A wave may do other work in B, so each
@@ -54,16 +64,15 @@ fn iteration([a, b]: [&Figures; 2]) -> Option<String> {
 fn activity(KernelDiff { parts, verdict, .. }: &KernelDiff) -> Option<String> {
     let a_life: f64 = parts.iter().map(|part| part.change.a_cycles).sum();
     let b_life: f64 = parts.iter().map(|part| part.change.b_cycles).sum();
-    let shares = |it: &PartChange| [it.change.a_cycles / a_life, it.change.b_cycles / b_life];
-    let moved = |part: &PartChange| {
-        let [a, b] = shares(part);
+    let moved = |PartChange { change, .. }: &PartChange| {
+        let [a, b] = [change.a_cycles / a_life, change.b_cycles / b_life];
         (b * (1.0 + verdict.change_share) - a) * verdict.change_share.signum()
     };
     let most = parts.iter().max_by(|one, other| moved(one).total_cmp(&moved(other)))?;
-    let [a, b] = shares(most);
-    (verdict.is_significant() && (b - a).abs() >= LEAST_SHARE).then(|| {
-        let (label, a, b) = (most.activity.label(), 100.0 * a, 100.0 * b);
-        format!("the share of {label} in wave time went from {a:.0}% to {b:.0}%")
+    (verdict.is_significant() && moved(most) >= LEAST_SHARE).then(|| {
+        let way = if verdict.change_share > 0.0 { "rise" } else { "fall" };
+        let (label, size) = (most.activity.label(), 100.0 * moved(most));
+        format!("the largest {way} is in {label}, by {size:.0}% of A's time")
     })
 }
 
@@ -102,9 +111,10 @@ fn units(mix: &[MixChange]) -> Option<String> {
     (!named.is_empty()).then(|| format!("B runs {}", named.join(" and ")))
 }
 
-fn launch([a, b]: [&Figures; 2]) -> Option<String> {
-    let (a, b) = a.waves_per_engine.zip(b.waves_per_engine)?;
-    (a.max(b) >= LEAST_LAUNCH_FACTOR * a.min(b))
+fn launch(KernelDiff { a, b, mismatches, .. }: &KernelDiff) -> Option<String> {
+    let (a, b) = a.figures.waves_per_engine.zip(b.figures.waves_per_engine)?;
+    let is_same_gpu = mismatches.iter().all(|each| each.kind != MismatchKind::Gpu);
+    (is_same_gpu && a.max(b) >= LEAST_LAUNCH_FACTOR * a.min(b))
         .then(|| format!("the waves of an engine went from {} to {}", whole(a), whole(b)))
 }
 

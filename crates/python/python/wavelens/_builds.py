@@ -61,6 +61,7 @@ class KernelDiff(TypedDict):
     b: Side
     verdict: Verdict
     why: str | None
+    b_waves_per_a_wave: float
     mismatches: list[Json]
     findings: list[Json]
     parts: list[Json]

@@ -36,6 +36,7 @@ def predict(
         source = opened(input)
     else:
         source = absolute(input)
+        source.open("rb").close()  # For the OSError, which the model would report as bad code.
     given = options(
         gpu=gpu,
         waves_per_simd=waves_per_simd,

@@ -44,8 +44,9 @@ impl Load {
 
 #[derive(Debug, Default)]
 struct Kernel {
-    launches: u32,
+    launch_times: Vec<i64>,
     first_start: Option<i64>,
+    last_start: i64,
     own: Load,
     most_waves: u32,
     /// The load of all kernels at this one's first start, and at its latest change.
@@ -55,12 +56,22 @@ struct Kernel {
     lacks_a_start_or_end: bool,
 }
 
+impl Kernel {
+    /// A launch that starts no wave adds nothing to the span, and real traces have such.
+    fn has_waves_of_several_launches(&self) -> bool {
+        let splits_the_waves =
+            |time: &i64| self.first_start < Some(*time) && *time <= self.last_start;
+        self.launch_times.len() > 1 && self.launch_times.iter().any(splits_the_waves)
+    }
+}
+
 impl Launches {
     pub(in crate::explain) fn note(&mut self, record: Record<'_>, index: &KernelIndex<'_>) {
         match record {
             Record::Occupancy(all) => all.iter().for_each(|one| self.change(one, index)),
             Record::Dispatch(launch) => {
-                self.kernels.entry(index.of(launch.entry)).or_default().launches += 1;
+                let kernel = self.kernels.entry(index.of(launch.entry)).or_default();
+                kernel.launch_times.push(launch.time);
             }
             Record::Warning(Warning::WaveIncomplete) => self.is_cut_short = true,
             _ => {}
@@ -87,6 +98,7 @@ impl Launches {
                 (kernel.first_start, kernel.all_wave_cycles[0]) =
                     (Some(time), self.all.wave_cycles);
             }
+            kernel.last_start = time;
             kernel.own.change(time, 1);
             kernel.most_waves = kernel.most_waves.max(kernel.own.waves);
             self.running.insert(place, (number, kernel.lives.len(), time));
@@ -102,7 +114,7 @@ impl Launches {
         let is_cut_off = own.waves > 0 || (self.is_cut_short && own.since == self.all.since);
         let doubts = [
             (Doubt::CutShort, is_cut_off || kernel.lacks_a_start_or_end),
-            (Doubt::SeveralLaunches, kernel.launches > 1),
+            (Doubt::SeveralLaunches, kernel.has_waves_of_several_launches()),
             (Doubt::SeveralKernels, others > CROWDED_SHARE * own.wave_cycles),
         ];
         let mut rounds = Samples::default();
@@ -115,5 +127,19 @@ impl Launches {
             span: EngineSpan { engine, begin, cycles, waves, round_cycles: rounds.spread() },
             doubt: doubts.into_iter().find_map(|(doubt, applies)| applies.then_some(doubt)),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kernel;
+
+    #[test]
+    fn only_launches_that_start_waves_count() {
+        for (times, several) in [([10, 150], true), ([10, 50], false), ([10, 250], false)] {
+            let (launch_times, first_start) = (times.to_vec(), Some(100));
+            let kernel = Kernel { launch_times, first_start, last_start: 200, ..Kernel::default() };
+            assert_eq!(kernel.has_waves_of_several_launches(), several, "{times:?}");
+        }
     }
 }
