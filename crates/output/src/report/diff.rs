@@ -1,12 +1,13 @@
-//! The comparison of two builds. Every pair is before, then after, and cycles are for each wave.
+//! The comparison of two builds. Every pair is before, then after. Cycles are for the work of one
+//! wave of the build before.
 
 use wavelens_analysis::Dispatch;
 use wavelens_analysis::diff::{self, Comparison, FindingChange, LineChange, LoopChange};
-use wavelens_analysis::explain::{Loop, RowFigures};
+use wavelens_analysis::explain::RowFigures;
 
 use super::data::{NAME_WIDTH, page_data};
 use crate::explain::words::{address, whole};
-use crate::text::{percent, short_name, short_place};
+use crate::text::{short_name, short_place};
 
 page_data! {
     pub(super) struct Diff {
@@ -26,6 +27,8 @@ page_data! {
         /// What the verdict rests on.
         basis: String,
         why: Option<String>,
+        /// How B's cycles are scaled, if a wave does another amount of work there.
+        scaling: Option<String>,
         warnings: Vec<String>,
         findings: Vec<Change>,
         parts: Vec<Change>,
@@ -88,6 +91,7 @@ pub(super) fn position(dispatches: &[Dispatch], location: &str, id: Option<u64>)
 }
 
 fn kernel(kernel: &diff::KernelDiff, sides: [Side<'_>; 2]) -> KernelDiff {
+    let (scaling, kernel) = (crate::diff::scaling(kernel), &kernel.for_equal_work());
     let (both, verdict) = ([&kernel.a, &kernel.b], &kernel.verdict);
     let site = |RowFigures { site, .. }: &RowFigures| Site {
         row: site.row.index(),
@@ -121,6 +125,7 @@ fn kernel(kernel: &diff::KernelDiff, sides: [Side<'_>; 2]) -> KernelDiff {
             either(figures)
         ),
         why: crate::diff::why(kernel),
+        scaling,
         warnings: kernel.mismatches.iter().map(|each| each.message.clone()).collect(),
         findings: kernel.findings.iter().map(finding).collect(),
         parts: kernel.parts.iter().map(|it| change(&it.activity.label(), "", it.change)).collect(),
@@ -165,18 +170,14 @@ fn line(each: &LineChange) -> Change {
 }
 
 fn one_loop(each: &LoopChange) -> Change {
-    let figure =
-        |of: fn(&Loop) -> Option<String>| either([&each.a, &each.b].map(|side| of(side.as_ref()?)));
-    let matrix =
-        figure(|one| Some(percent(one.pipes.filter(|_| one.matrix_instructions > 0)?.matrix)));
+    let [number, trips, cycles, _, matrix] = crate::diff::loop_figures(each).map(either);
     let details = [
         (fate(&each.a, &each.b).to_owned(), ""),
-        (figure(|one| Some(whole(one.trips?.mean))), " trips"),
-        (figure(|one| Some(whole(one.mean_iteration_cycles))), " cycles each"),
+        (trips, " trips"),
+        (cycles, " cycles each"),
         (matrix, " matrix efficiency"),
     ];
     let details = details.iter().filter(|(figure, _)| !figure.is_empty());
     let details: Vec<_> = details.map(|(figure, unit)| format!("{figure}{unit}")).collect();
-    let name = format!("Loop {}", figure(|one| Some(one.number.to_string())));
-    change(&name, &details.join(" · "), each.change)
+    change(&format!("Loop {number}"), &details.join(" · "), each.change)
 }

@@ -47,6 +47,8 @@ page_data! {
         rows: Vec<usize>,
         /// The row in front of which they go.
         before: Option<usize>,
+        /// What goes there in their place, if they stay where they are.
+        insertion: Option<&'static str>,
         /// What a trace cannot show, and has to hold.
         must_hold: Option<&'static str>,
     }
@@ -113,6 +115,7 @@ fn edit(edit: &ProposedEdit) -> Edit {
         },
         rows: edit.sites.iter().map(|site| site.row.index()).collect(),
         before: edit.before.as_ref().map(|site| site.row.index()),
+        insertion: (edit.kind == EditKind::TakeTurns).then_some("one more barrier"),
         must_hold: edit.must_hold,
     }
 }

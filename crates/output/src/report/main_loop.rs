@@ -11,6 +11,8 @@ page_data! {
         /// The SIMD that it shows.
         place: String,
         lanes: Vec<LoopLane>,
+        /// Of all lanes, as steps: from this share of the iteration on, so many.
+        bytes_in_flight: Vec<(f32, f32)>,
     }
 
     /// The mean iteration of the waves of one slot.
@@ -29,7 +31,6 @@ page_data! {
         /// Idle, stall and busy.
         cycles: [f32; 3],
         pipe_cycles: f32,
-        bytes_in_flight: f32,
     }
 }
 
@@ -38,7 +39,6 @@ pub(super) fn describe(kernel: usize, number: u32, engine: u32, mean: &MeanItera
         row: turn.row.index(),
         cycles: turn.cycles.map(|cycles| cycles as f32),
         pipe_cycles: turn.pipe_cycles as f32,
-        bytes_in_flight: turn.bytes_in_flight as f32,
     };
     let lanes = mean.lanes.iter().map(|lane| LoopLane {
         slot: lane.slot,
@@ -48,5 +48,7 @@ pub(super) fn describe(kernel: usize, number: u32, engine: u32, mean: &MeanItera
         turns: lane.turns.iter().map(turn).collect(),
     });
     let place = format!("engine {engine}, CU {}, SIMD {}", mean.cu, mean.simd);
-    MainLoop { kernel, number, place, lanes: lanes.collect() }
+    let steps = mean.bytes_in_flight().into_iter();
+    let bytes_in_flight = steps.map(|(share, bytes)| (share as f32, bytes as f32)).collect();
+    MainLoop { kernel, number, place, lanes: lanes.collect(), bytes_in_flight }
 }

@@ -11,20 +11,18 @@ import { type Child, div, element, fill, span, svg } from "./ui/dom";
 import { legend } from "./ui/legend";
 import { count, counted, percent } from "./ui/numbers";
 
-/** The steps of the curve of bytes. */
-const SAMPLES = 600;
 const TICKS = 8;
 /** A box gets its instruction's text from this share of the iteration on. */
 const LABELLED_SHARE = 0.05;
 
 /** Its times are shares of the iteration, from that of the first lane. They can exceed 1. */
-type Placed = LoopTurn & Record<"start" | "attempt" | "issue" | "end", number>;
+type Placed = LoopTurn & Record<"attempt" | "issue" | "end", number>;
 
 function place({ turns, cycles, phase }: LoopLane): Placed[] {
   let now = phase ?? 0;
   return turns.map((turn) => {
-    const [start, attempt, issue, end] = [0, ...turn.cycles].map((part) => (now += part / cycles));
-    return { ...turn, start, attempt, issue, end };
+    const [attempt, issue, end] = turn.cycles.map((part) => (now += part / cycles));
+    return { ...turn, attempt, issue, end };
   });
 }
 
@@ -71,7 +69,8 @@ function track(className: string, name: string, figure: string, content: Child[]
   );
 }
 
-function laneTracks(selection: Selection, lane: LoopLane, turns: Placed[]): Child[] {
+function laneTracks(selection: Selection, lane: LoopLane): Child[] {
+  const turns = place(lane);
   const { rows, pipes } = selection.trace.data;
   const activity = turns.flatMap((turn) => [
     ...boxes(selection, turn, stallKind(rows.kind[turn.row]), turn.attempt, turn.issue),
@@ -99,15 +98,11 @@ function laneTracks(selection: Selection, lane: LoopLane, turns: Placed[]): Chil
   return [track("wave", name, counted(Math.round(lane.cycles), "cycle"), activity), ...byPipe];
 }
 
-function bytesTrack(lanes: Placed[][]): Child {
-  const bytes = new Array<number>(SAMPLES).fill(0);
-  for (const { start, end, bytesInFlight } of lanes.flat())
-    for (let at = Math.ceil(start * SAMPLES); at < end * SAMPLES; at++)
-      bytes[at % SAMPLES] += bytesInFlight;
-  const peak = largest(bytes);
-  const curve = svg("svg", { viewBox: `0 0 ${SAMPLES} 1`, preserveAspectRatio: "none" });
-  const steps = bytes.map((value) => `V${1 - value / peak}h1`);
-  curve.append(svg("path", { d: `M0 1${steps.join("")}V1z` }));
+function bytesTrack({ bytesInFlight }: MainLoop): Child {
+  const peak = largest(bytesInFlight.map(([, bytes]) => bytes));
+  const curve = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" });
+  const steps = bytesInFlight.map(([share, bytes]) => `H${share}V${1 - bytes / peak}`);
+  curve.append(svg("path", { d: `M0 1${steps.join("")}H1V1z` }));
   return peak > 0 && track("bytes", "Bytes in flight", `max ${count(peak)}`, [curve]);
 }
 
@@ -135,12 +130,11 @@ function heading({ data }: Trace, { kernel, number, place, lanes }: MainLoop): H
 }
 
 function picture(selection: Selection, loop: MainLoop): Child[] {
-  const placed = loop.lanes.map(place);
   return [
     heading(selection.trace, loop),
     ruler(loop.lanes[0].cycles),
-    ...loop.lanes.flatMap((lane, at) => laneTracks(selection, lane, placed[at])),
-    bytesTrack(placed),
+    ...loop.lanes.flatMap((lane) => laneTracks(selection, lane)),
+    bytesTrack(loop),
   ];
 }
 

@@ -1,6 +1,13 @@
 // The moves that clicks, keys and links share.
 
-import { type Direction, endTime, executions, nextIteration, waitedFor } from "./data/executions";
+import {
+  type Direction,
+  endTime,
+  executions,
+  iterationBeyond,
+  nextIteration,
+  waitedFor,
+} from "./data/executions";
 import type { Instructions } from "./data/instructions";
 import { clamp } from "./data/sorted";
 import type { Span } from "./data/trace";
@@ -165,7 +172,11 @@ async function enterLoop(selection: Selection): Promise<boolean> {
 export async function stepIteration(selection: Selection, direction: Direction): Promise<void> {
   const { executed, iteration } = selection;
   if (!executed || !iteration) {
-    if (await enterLoop(selection)) fitSelection(selection);
+    const first = executed && iterationBeyond(executed.detail, executed.index, direction)?.first;
+    if (executed && typeof first === "number")
+      selectInstruction(selection, executed.wave, executed.detail, first);
+    else if (!(await enterLoop(selection))) return;
+    fitSelection(selection);
     return;
   }
   const { wave, detail, index } = executed;

@@ -20,6 +20,10 @@ function codePanes(selection: Selection): HTMLElement {
   const between = splitter("x", "--disassembly-width", "Width of the disassembly");
   const source = new SourcePane(selection).element;
   code.append(between, source);
+  code.classList.toggle(
+    "without-text",
+    trace.data.files.every(({ text }) => text === null),
+  );
   store.watch(["panes"], () =>
     keepingFocus(code, () => {
       const { panes } = store.state;
@@ -34,7 +38,10 @@ function codePanes(selection: Selection): HTMLElement {
 export function workspace(selection: Selection): HTMLElement {
   const { trace, store } = selection;
   const [code, flame, loop] = [codePanes(selection), flameGraph(selection), loopPicture(selection)];
-  const panes = div("trace", div(trace.rowCount ? "views" : "views without-code", code, flame));
+  const views = div("views", code, flame);
+  views.classList.toggle("without-code", !trace.rowCount);
+  views.classList.toggle("without-waves", trace.rowCount > 0 && !trace.waves.length);
+  const panes = div("trace", views);
   if (trace.data.engines.length)
     panes.append(splitter("y", "--views-height", "Height of the code"), timeline(selection));
   const between = splitter("x", "--side-width", "Width of the side bar");

@@ -14,6 +14,7 @@ import {
   settled,
   shown,
   tooltips,
+  TUNING,
   withPage,
 } from "./support.js";
 
@@ -132,3 +133,65 @@ test("several captures open on the table of compare, and two rows on their diff"
     await shown(page, ".verdict", "24.5% faster");
   });
 });
+
+test("the bytes in flight of two waves count once where the iteration wraps", NEEDS_CORPUS, () =>
+  withPage(browser, `${report(join(TUNING, "ping-pong/0"))}#view=loop`, async (page) => {
+    // Each wave has eight loads of 16 bytes and two of 4 for each of 64 lanes.
+    assert.equal(await shown(page, ".loop-track.bytes > .muted"), "max 17,408");
+
+    // Taking turns adds a barrier, and moves none.
+    await page.locator('.finding:has(.edit-tag:text-is("take turns")) .title').click();
+    await shown(page, ".edit-links", "with one more barrier in front of");
+    assert.equal(await page.locator(".arrow.edit").count(), 0);
+  }),
+);
+
+test("from a wave's start, the iterations are those of explain --wave", NEEDS_CORPUS, () =>
+  withPage(browser, report(join(CORPUS, "gfx1100-gemm")), async (page) => {
+    await page.getByLabel("Go to cycle").fill("wave 0");
+    await press(page, "Enter");
+    await page.evaluate(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        if (text.startsWith("Iteration")) window.label = text;
+        fillText.call(this, text, ...place);
+      };
+    });
+    for (const label of [
+      /^Iteration 1 of 16 · 1,177 cycles/,
+      /^Iteration 2 of 16 · 1,054 cycles/,
+    ]) {
+      await press(page, "]");
+      assert.match(await page.evaluate(() => window.label), label);
+    }
+  }),
+);
+
+test(
+  "the diff of two tiles compares equal work, and has both sides of a finding",
+  NEEDS_CORPUS,
+  () => {
+    const [a, b] = ["256x128", "256x128-persistent"].map((it) =>
+      join(TUNING, `tiles/${it}.tar.gz`),
+    );
+    const [{ findings, b_waves_per_a_wave: scale }] = json("diff", a, b).kernels;
+    return withPage(browser, report(b, "--baseline", a), async (page) => {
+      await shown(page, ".why", "A wave of B does 6.78 times the work");
+      const sides = [findings[0].a_cycles, findings[0].b_cycles * scale];
+      await shown(
+        page,
+        ".change:has(.fate)",
+        sides.map((it) => grouped(Math.round(it))).join(" → "),
+      );
+      await shown(page, ".change", "128 → unknown trips");
+
+      // B has only totals and occupancy.json.
+      await page.getByRole("button", { name: "Code", exact: true }).click();
+      await shown(page, ".timeline .toolbar", "All");
+      assert.equal(
+        await page.getByRole("button", { name: /Iteration|By pipe|Exposed/ }).count(),
+        0,
+      );
+    });
+  },
+);

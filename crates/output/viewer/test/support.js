@@ -12,6 +12,7 @@ import { chromium, firefox } from "playwright-core";
 export const CHECKOUT = resolve(fileURLToPath(new URL(".", import.meta.url)), "../../../..");
 export const EXAMPLES = join(CHECKOUT, "examples");
 export const CORPUS = resolve(CHECKOUT, "../shared/corpus");
+export const TUNING = resolve(CORPUS, "../tuning");
 const PROGRAM = process.env.WAVELENS ?? join(CHECKOUT, "target/debug/wavelens");
 
 /** Options that skip a test without the corpus, unless CI forbids that. */

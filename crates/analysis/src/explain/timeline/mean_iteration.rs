@@ -27,6 +27,25 @@ pub struct MeanIteration {
     pub lanes: Vec<Lane>,
 }
 
+impl MeanIteration {
+    /// The bytes in flight of all lanes, as steps: from this share of the first lane's iteration
+    /// on, so many. The first step is at 0.
+    pub fn bytes_in_flight(&self) -> Vec<(f64, f64)> {
+        let lanes: Vec<_> = self.lanes.iter().map(Lane::bytes_in_flight).collect();
+        let mut shares: Vec<_> = lanes.iter().flatten().map(|step| step.0).chain([0.0]).collect();
+        shares.sort_by(f64::total_cmp);
+        let at = |steps: &Vec<(f64, f64)>, share: f64| {
+            // Before a lane's first step, the last one of its previous iteration holds.
+            let passed = &steps[..steps.partition_point(|step| step.0 <= share)];
+            passed.last().or(steps.last()).map_or(0.0, |step| step.1)
+        };
+        let step = |share| (share, lanes.iter().map(|steps| at(steps, share)).sum());
+        let mut steps: Vec<(f64, f64)> = shares.into_iter().map(step).collect();
+        steps.dedup_by_key(|step| step.1);
+        steps
+    }
+}
+
 /// The waves of one slot.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -42,6 +61,25 @@ pub struct Lane {
     pub phase: Option<f64>,
     /// In the order in which they run.
     pub turns: Vec<MeanTurn>,
+}
+
+impl Lane {
+    /// As steps, in order. A lane that keeps no step with the first has its mean all along.
+    fn bytes_in_flight(&self) -> Vec<(f64, f64)> {
+        let share = |turn: &MeanTurn| turn.cycles.iter().sum::<f64>() / self.cycles;
+        let lasting = self.turns.iter().filter(|turn| share(turn) > 0.0);
+        let Some(mut now) = self.phase else {
+            return vec![(0.0, lasting.map(|turn| share(turn) * turn.bytes_in_flight).sum())];
+        };
+        let step = |turn: &MeanTurn| {
+            let start = now;
+            now += share(turn);
+            (start.fract(), turn.bytes_in_flight)
+        };
+        let mut steps: Vec<_> = lasting.map(step).collect();
+        steps.sort_by(|one, other| one.0.total_cmp(&other.0));
+        steps
+    }
 }
 
 /// What an instruction takes of the mean iteration.
@@ -183,7 +221,27 @@ fn phase(reference: &[(i64, u32)], own: &[(i64, u32)]) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::phase;
+    use super::*;
+
+    #[test]
+    fn the_bytes_of_all_lanes_add_up_once_at_their_phases() {
+        let turn = |(cycles, bytes_in_flight)| MeanTurn {
+            row: RowId::new(0),
+            cycles: [0.0, cycles, 0.0],
+            pipe_cycles: 0.0,
+            bytes_in_flight,
+        };
+        let steps = |phase| {
+            let turns = [(25.0, 64.0), (0.0, 999.0), (75.0, 16.0)].map(turn).to_vec();
+            let lane =
+                |phase| Lane { slot: 0, iterations: 1, cycles: 100.0, phase, turns: turns.clone() };
+            MeanIteration { cu: 0, simd: 0, lanes: vec![lane(Some(0.0)), lane(phase)] }
+                .bytes_in_flight()
+        };
+        assert_eq!(steps(Some(0.0)), [(0.0, 128.0), (0.25, 32.0)]);
+        assert_eq!(steps(Some(0.875)), [(0.0, 128.0), (0.125, 80.0), (0.25, 32.0), (0.875, 80.0)]);
+        assert_eq!(steps(None), [(0.0, 92.0), (0.25, 44.0)]);
+    }
 
     #[test]
     fn a_phase_is_known_only_where_two_slots_keep_step() {

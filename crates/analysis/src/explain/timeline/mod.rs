@@ -65,7 +65,7 @@ impl Kind {
             Activity::Wait(counter) => Kind::of_counter(counter),
             Activity::MatrixStall => Kind::MatrixStall,
             Activity::Barrier => Kind::Barrier,
-            Activity::OtherWait | Activity::Nop => Kind::Other,
+            Activity::OtherStall | Activity::OtherWait | Activity::Nop => Kind::Other,
             Activity::Idle | Activity::Exit => return None,
             _ => Kind::Stall,
         })

@@ -14,20 +14,20 @@ export function costCells(selection: Selection, row: number): Child[] {
   if (!costs.hits[row]) return [];
   const shown = (figure: Figure): number => shownCost(costs, figure, [row]);
   const optional = (figure: Figure): HTMLElement =>
-    span(
-      `number ${figure}`,
-      trace.data.hasStallAndIdle && shown(figure) > 0 && count(shown(figure)),
-    );
+    span(`number ${figure}`, shown(figure) > 0 && count(shown(figure)));
   const isWorthAShare = costs.latency[row] >= costs.totalLatency / 1000;
   return [
     span("number hits", count(costs.hits[row])),
     heatCell(shown("latency"), [...partsOf(selection, [row]), [shown("idle"), null]], costs.peak),
     span("number share", isWorthAShare && percent(costs.latency[row], costs.totalLatency)),
-    ...(["stall", "idle", "exposed"] as const).map(optional),
+    ...(["stall", "idle", "exposed"] as const)
+      .filter((it) => trace.data.hasStallAndIdle && trace.data.costs[it])
+      .map(optional),
   ];
 }
 
-export function columnNames({ store }: Selection): HTMLElement {
+export function columnNames({ store, trace }: Selection): HTMLElement {
+  const { costs, hasStallAndIdle } = trace.data;
   const name = (
     order: State["order"],
     className: string,
@@ -56,19 +56,23 @@ export function columnNames({ store }: Selection): HTMLElement {
       ),
     ),
     element("span", { className: "number share", title: "Its share of all latency" }, "% lat."),
-    name("stall", "number stall", "Stall", "Cycles from the first attempt to the issue"),
-    name(
-      "idle",
-      "number idle",
-      "Idle",
-      "Cycles between the previous instruction and the first attempt",
-    ),
-    name(
-      "exposed",
-      "number exposed",
-      "Exposed",
-      "Latency and idle cycles in which the SIMD did no other work",
-    ),
+    hasStallAndIdle &&
+      name("stall", "number stall", "Stall", "Cycles from the first attempt to the issue"),
+    hasStallAndIdle &&
+      name(
+        "idle",
+        "number idle",
+        "Idle",
+        "Cycles between the previous instruction and the first attempt",
+      ),
+    hasStallAndIdle &&
+      costs.exposed &&
+      name(
+        "exposed",
+        "number exposed",
+        "Exposed",
+        "Latency and idle cycles in which the SIMD did no other work",
+      ),
   );
 }
 

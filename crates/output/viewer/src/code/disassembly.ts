@@ -23,7 +23,9 @@ function line(selection: Selection, { row, heading }: Line): HTMLElement {
   const { trace, state, costs, marked, matches } = selection;
   const [text, mnemonic] = [trace.text(row), trace.mnemonic(row)];
   const edit = selection.finding?.edit;
-  const tag = edit?.rows.includes(row) ? edit.action : edit?.before === row && "↑ to here";
+  const tag = edit?.rows.includes(row)
+    ? edit.action
+    : edit?.before === row && `↑ ${edit.insertion ?? "to here"}`;
   const made = div(
     "line instruction",
     span("address", trace.data.rows.address[row]),

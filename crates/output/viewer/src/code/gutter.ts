@@ -41,9 +41,11 @@ export function gutter(selection: Selection, lines: Lines): SVGElement {
           return arrow(from, to, `arrow selected ${kind}${isMinor ? " minor" : ""}`);
         }),
     );
-    const { rows = [], before = null } = selection.finding?.edit ?? {};
+    const { rows = [], before = null, insertion } = selection.finding?.edit ?? {};
     const moves =
-      before === null ? [] : rows.map((moved) => arrow(moved, before, "arrow edit", -LINE_PX / 2));
+      before === null || insertion
+        ? []
+        : rows.map((moved) => arrow(moved, before, "arrow edit", -LINE_PX / 2));
     const faint = costly
       .filter((wait) => wait.row !== row)
       .map((wait) => arrow(wait.row, wait.sources[0].row, "arrow"));

@@ -73,10 +73,10 @@ function lastToCome(selection: Selection, row: number): Child {
 export function rowDetails(selection: Selection): HTMLElement {
   const { store } = selection;
   const details = div("details");
+  const inTimeline = selection.trace.waves.length ? "; double-click to see it in the timeline" : "";
+  const hint = `Click an instruction for its source and dependences${inTimeline}.`;
   store.watch(["row", "instruction", "waves", "costs", "finding"], () => {
     const { row } = store.state;
-    const hint =
-      "Click an instruction for its source and dependences; double-click to see it in the timeline.";
     if (row === null) return fill(details, div("muted", hint));
     fill(
       details,

@@ -5,7 +5,7 @@ import { clamp, largest, sum } from "../data/sorted";
 import { selectLine } from "../navigate";
 import type { Selection } from "../selection";
 import { choice } from "../ui/choice";
-import { div, element, span } from "../ui/dom";
+import { div, element, prose, span } from "../ui/dom";
 import { count, percent } from "../ui/numbers";
 import { VirtualList } from "../ui/virtual-list";
 import { heatCell, partsOf } from "./heat";
@@ -22,7 +22,7 @@ export class SourcePane {
   private readonly picker: HTMLSelectElement;
   private readonly absent = div(
     "note absent",
-    "The capture has no copy of this file. Pass --source-root to see its text.",
+    ...prose("The capture has no copy of this file. Pass --source-root to see its text."),
   );
   /** As wide as a hundred characters. */
   private readonly gauge = span("gauge");
@@ -185,5 +185,7 @@ function instructionSummary({ trace }: Selection, rows: number[], columns: numbe
     .toSorted((a, b) => latency[b] - latency[a])
     .map((row) => trace.mnemonic(row));
   const text = [...new Set(mnemonics)].slice(0, 3).join(", ");
-  return text.slice(0, wrap(text, columns)[0].to).replace(/, $/, "");
+  if (text.length <= columns) return text;
+  const whole = text.lastIndexOf(", ", columns);
+  return whole > 0 ? text.slice(0, whole) : `${text.slice(0, columns - 1)}…`;
 }

@@ -74,6 +74,17 @@ export function nextIteration(
   return iteration(detail, neighbour(detail, at, direction));
 }
 
+/** From an instruction outside the loops: the first iteration after it, or the last one before. */
+export function iterationBeyond(
+  detail: Instructions,
+  index: number,
+  direction: Direction,
+): Iteration | null {
+  const { first } = detail.iterations;
+  const at = lastAtOrBefore(first, index) + Number(direction > 0);
+  return at < first.length ? iteration(detail, at) : null;
+}
+
 export interface Awaited {
   index: number;
   /** Whether it was the last to finish, or is taken to be. */

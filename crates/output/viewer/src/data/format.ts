@@ -79,6 +79,10 @@ action: string, rows: Array<number>,
  */
 before: number | null,
 /**
+ * What goes there in their place, if they stay where they are.
+ */
+insertion: string | null,
+/**
  * What a trace cannot show, and has to hold.
  */
 mustHold: string | null, };
@@ -147,7 +151,11 @@ significantChange: number,
 /**
  * What the verdict rests on.
  */
-basis: string, why: string | null, warnings: Array<string>, findings: Array<Change>, parts: Array<Change>, loops: Array<Change>, lines: Array<Change>, pairs: Array<Pair>, };
+basis: string, why: string | null,
+/**
+ * How B's cycles are scaled, if a wave does another amount of work there.
+ */
+scaling: string | null, warnings: Array<string>, findings: Array<Change>, parts: Array<Change>, loops: Array<Change>, lines: Array<Change>, pairs: Array<Pair>, };
 
 export type Listed = {
 /**
@@ -186,13 +194,17 @@ export type LoopTurn = { row: number,
 /**
  * Idle, stall and busy.
  */
-cycles: [number, number, number], pipeCycles: number, bytesInFlight: number, };
+cycles: [number, number, number], pipeCycles: number, };
 
 export type MainLoop = { kernel: number, number: number,
 /**
  * The SIMD that it shows.
  */
-place: string, lanes: Array<LoopLane>, };
+place: string, lanes: Array<LoopLane>,
+/**
+ * Of all lanes, as steps: from this share of the iteration on, so many.
+ */
+bytesInFlight: Array<[number, number]>, };
 
 export type Pair = { likeness: "same" | "moved" | "changed" | "removed" | "added", sites: [Site | null, Site | null], cycles: [number, number], };
 

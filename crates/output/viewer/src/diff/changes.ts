@@ -1,4 +1,4 @@
-// Every pair is before, then after, and cycles are for each wave.
+// Every pair is before, then after, and cycles are for the work of one wave of the build before.
 
 type Both<T> = [before: T, after: T];
 

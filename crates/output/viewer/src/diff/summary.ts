@@ -1,7 +1,7 @@
 // The diff's side bar: each kernel's verdict, and its largest changes.
 
 import type { Change, Diff, KernelDiff, Pair } from "../data/format";
-import { type Child, div, element, link, section, span } from "../ui/dom";
+import { type Child, div, element, link, prose, section, span } from "../ui/dom";
 import { count, signed } from "../ui/numbers";
 import { bySize, direction, growth } from "./changes";
 
@@ -9,12 +9,15 @@ const CHANGES_SHOWN = 6;
 /** Less than this for each wave is no change to show. */
 const LEAST_CYCLES = 0.5;
 
+function bothSides({ cycles }: Pick<Change, "cycles">): string {
+  return cycles.map((side) => count(Math.round(side))).join(" → ");
+}
+
 function line(name: Child, change: Pick<Change, "cycles">, detail = ""): HTMLElement {
-  const [before, after] = change.cycles.map(Math.round);
   const rounded = Math.sign(growth(change)) * Math.round(Math.abs(growth(change)));
   return element(
     "div",
-    { className: "change", title: `${count(before)} → ${count(after)} cycles for each wave` },
+    { className: "change", title: `${bothSides(change)} cycles for each wave` },
     div("fact", span("name", name), span(direction(rounded), signed(rounded))),
     detail && div("muted", detail),
   );
@@ -46,12 +49,17 @@ function kernelSections(kernel: KernelDiff, show: (pair: Pair) => void): Child[]
       div(`verdict ${direction(kernel.significantChange)}`, kernel.verdict),
       div("muted", kernel.basis),
       kernel.why && element("p", { className: "why" }, kernel.why),
+      kernel.scaling && element("p", { className: "why" }, kernel.scaling),
     ),
-    ...kernel.warnings.map((text) => div("warning", text)),
+    ...kernel.warnings.map((text) => div("warning", ...prose(text))),
     section(
       "Findings, in cycles for each wave",
       ...kernel.findings.map((change) =>
-        line(span("", change.detail && span("fate", change.detail), change.name), change),
+        line(
+          span("", change.detail && span("fate", change.detail), change.name),
+          change,
+          bothSides(change),
+        ),
       ),
     ),
     section("Loops", ...bySize(kernel.loops).slice(0, CHANGES_SHOWN).map(plain)),
@@ -71,7 +79,7 @@ export function summary(diff: Diff, show: (pair: Pair) => void): HTMLElement {
   return element(
     "aside",
     {},
-    diff.absence && div("warning", diff.absence),
+    diff.absence && div("warning", ...prose(diff.absence)),
     ...diff.kernels.flatMap((kernel) => kernelSections(kernel, show)),
     ...diff.unpaired.map((text) => div("note", text)),
   );

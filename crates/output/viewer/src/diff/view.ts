@@ -42,8 +42,14 @@ export class DiffView implements Cursor {
     this.list.listen("click", (pair) => store.set({ pair }));
     const side = (at: number): HTMLElement => {
       const label = this.dispatch(diff.kernels.at(0), at)?.label.replace(/, (before|after)$/, "");
-      const name = diff.kernels.length === 1 && label ? `${SIDES[at]}: ${label}` : SIDES[at];
-      return span("side", span("text", name), span("number", "Per wave"));
+      const own = `${SIDES[at]} (${"AB"[at]})`;
+      const name = diff.kernels.length === 1 && label ? `${own}: ${label}` : own;
+      const isScaled = at > 0 && diff.kernels.some(({ scaling }) => scaling);
+      return span(
+        "side",
+        span("text", name),
+        span("number", isScaled ? "Per wave of A" : "Per wave"),
+      );
     };
     const names = div(
       "line pair column-names",
@@ -57,7 +63,7 @@ export class DiffView implements Cursor {
       "workspace diff",
       summary(diff, show),
       splitter("x", "--side-width", "Width of the side bar"),
-      div("pane", names, div("beside", this.list.element), this.details),
+      diff.kernels.length > 0 && div("pane", names, div("beside", this.list.element), this.details),
     );
     this.follow();
   }

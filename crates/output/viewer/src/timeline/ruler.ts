@@ -19,7 +19,7 @@ function drawSpan(
   const [left, right] = [axis.nearX(from), axis.nearX(to)];
   if (right < 0 || left > axis.width) return null;
   pen.fillStyle = colour.css;
-  for (const x of [left, right]) pen.fillRect(Math.round(x), 0, 1, raster.image.height);
+  for (const x of [left, right]) pen.fillRect(Math.round(x), top, 1, raster.image.height);
   pen.fillRect(left, top + RULER_PX - 3, right - left, 3);
   const width = pen.measureText(text).width + 12;
   const start = Math.max(0, Math.min(axis.width - width, (left + right - width) / 2));
@@ -50,9 +50,11 @@ export function drawRuler(frame: Frame): void {
   for (let tick = Math.ceil((axis.from - offset) / step); tick * step + offset <= axis.to; tick++) {
     const x = Math.round(axis.x(tick * step + offset));
     const text = count(tick * step || 0);
-    if (taken && x < taken[1] && x + pen.measureText(text).width + 8 > taken[0]) continue;
+    const right = x + pen.measureText(text).width + 4;
+    if (taken && x < taken[1] && right + 4 > taken[0]) continue;
     pen.fillStyle = palette.muted.css;
     pen.fillRect(x, 6, 1, RULER_PX - 6);
-    pen.fillText(text, x + 4, RULER_PX / 2);
+    // Half a number would read as another.
+    if (right <= axis.width) pen.fillText(text, x + 4, RULER_PX / 2);
   }
 }

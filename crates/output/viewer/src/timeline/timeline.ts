@@ -34,26 +34,30 @@ export function timeline(selection: Selection): HTMLElement {
   const { engines, clocks } = selection.trace.data;
   const plot = new Plot(selection);
   followPointer(selection, plot);
+  // Totals with occupancy.json have only the curve of resident waves.
+  const hasWaves = selection.trace.waves.length > 0;
   const controls = div(
     "toolbar",
-    choice(selection.store, "lanes", [
-      ["wave", "By wave", "A lane for each wave slot (p)"],
-      ["pipe", "By pipe", "A lane for each pipe of each SIMD (p)"],
-    ]),
+    hasWaves &&
+      choice(selection.store, "lanes", [
+        ["wave", "By wave", "A lane for each wave slot (p)"],
+        ["pipe", "By pipe", "A lane for each pipe of each SIMD (p)"],
+      ]),
     div(
       "choice",
       button("−", "Zoom out (s)", () => zoom(selection, 2)),
       button("+", "Zoom in (w)", () => zoom(selection, 0.5)),
       button("All", "The whole dispatch (0)", () => showSpan(selection, selection.trace.span)),
-      button("Selection", "Zoom to the selection (z)", () => showInTimeline(selection)),
+      hasWaves && button("Selection", "Zoom to the selection (z)", () => showInTimeline(selection)),
     ),
-    selection.trace.data.loops.length > 0 &&
+    hasWaves &&
+      selection.trace.data.loops.length > 0 &&
       div(
         "choice",
         button("‹", "Previous iteration ([)", () => stepIteration(selection, -1)),
         button("Iteration ›", "Next iteration (])", () => stepIteration(selection, 1)),
       ),
-    goToBox(selection),
+    hasWaves && goToBox(selection),
     span("muted grow clocks", engines.length > 1 && CLOCKS[clocks]),
   );
   return div("pane timeline", controls, plot.element, status(selection), legend());

@@ -27,6 +27,11 @@ export function span(className: string, ...children: Child[]): HTMLSpanElement {
   return element("span", { className }, ...children);
 }
 
+/** Text in which no line breaks within an option, such as `--att-buffer-size`. */
+export function prose(text: string): Child[] {
+  return text.split(/(--[\w-]+)/).map((piece, at) => (at % 2 ? span("option", piece) : piece));
+}
+
 const nameOf = (control: Element): string | null => control.ariaLabel ?? control.textContent;
 const isShown = (control: Element): boolean => control.getClientRects().length > 0;
 

@@ -3,7 +3,7 @@
 import type { Blamed, Edit, Finding } from "../data/format";
 import { selectLine, showFinding, showRow } from "../navigate";
 import type { Selection } from "../selection";
-import { button, div, element, link, span } from "./dom";
+import { button, type Child, div, element, link, prose, span } from "./dom";
 
 const ROWS_LINKED = 3;
 const EDITS_LINKED = 8;
@@ -21,10 +21,14 @@ function evidenceLink(selection: Selection, { row, share }: Blamed): HTMLElement
   );
 }
 
-function editLinks(selection: Selection, { action, rows, before }: Edit): HTMLElement {
+function editLinks(selection: Selection, { action, rows, before, insertion }: Edit): Child {
+  if (!rows.length) return null;
   const to = (row: number): HTMLElement =>
     link(selection.trace.data.rows.address[row], () => showRow(selection, row));
-  const target = before === null ? [] : [span("", "in front of"), to(before)];
+  const target =
+    before === null
+      ? []
+      : [span("", `${insertion ? `with ${insertion} ` : ""}in front of`), to(before)];
   return div(
     "edit-links",
     span("edit-tag", action),
@@ -57,11 +61,11 @@ export function findingCard(selection: Selection, finding: Finding): HTMLElement
     div(
       "more",
       ...finding.sites.slice(0, ROWS_LINKED).map((site) => evidenceLink(selection, site)),
-      element("p", {}, element("b", {}, "Try: "), finding.advice),
+      element("p", {}, element("b", {}, "Try: "), ...prose(finding.advice)),
       finding.edit && editLinks(selection, finding.edit),
       finding.edit?.mustHold &&
         element("p", {}, `It must hold that ${finding.edit.mustHold}, which a trace cannot show.`),
-      finding.suspicion && element("p", { className: "muted" }, finding.suspicion),
+      finding.suspicion && element("p", { className: "muted" }, ...prose(finding.suspicion)),
     ),
   );
   selection.store.watch(["finding"], () => {

@@ -5,10 +5,10 @@ import { kindColour } from "../data/kinds";
 import { sum } from "../data/sorted";
 import { fitSelection, selectExecution, showRow } from "../navigate";
 import type { Selection } from "../selection";
-import { type Child, div, element, link, section, span, swatch } from "./dom";
+import { type Child, div, element, link, prose, section, span, swatch } from "./dom";
 import { findingCard } from "./finding";
-import { verdictSection } from "./verdict";
 import { count, counted, percent } from "./numbers";
+import { verdictSection } from "./verdict";
 
 const LOOPS_SHOWN = 3;
 const LEAST_SHARE = 0.0005;
@@ -36,8 +36,14 @@ function kernelSections(selection: Selection, kernel: Kernel): Child[] {
     section(
       "Findings",
       ...cards,
-      !cards.length && div("muted", "No edit was found that would gain."),
-      ...kernel.caveats.map((text) => div("note", text)),
+      !cards.length &&
+        div(
+          "muted",
+          kernel.verdict?.whatIf.length
+            ? "No edit was found that would gain."
+            : "None that this capture can show.",
+        ),
+      ...kernel.caveats.map((text) => div("note", ...prose(text))),
     ),
     section("Work", kernel.verdict?.work && div("work", kernel.verdict.work)),
     section("Loops", ...loops(selection, kernel)),
@@ -100,6 +106,6 @@ export function sideBar(selection: Selection): HTMLElement {
     ...leftOut(selection),
     ...kernels.flatMap((kernel) => kernelSections(selection, kernel)),
     !kernels.length && div("muted", "This dispatch holds no instructions."),
-    section("Notes", ...notes.map((text) => div("note", text))),
+    section("Notes", ...notes.map((text) => div("note", ...prose(text)))),
   );
 }

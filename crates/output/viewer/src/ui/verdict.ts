@@ -3,7 +3,7 @@
 import type { Verdict } from "../data/format";
 import { largest } from "../data/sorted";
 import { type Child, div, element, span } from "./dom";
-import { count } from "./numbers";
+import { count, counted } from "./numbers";
 
 /** The rest are far from binding. */
 const FLOORS_SHOWN = 4;
@@ -19,7 +19,7 @@ function bars({ floors, measuredCycles, piece }: Verdict): Child[] {
       span("number", count(Math.round(cycles))),
     );
   const rest = floors.slice(FLOORS_SHOWN).map((floor) => bar(floor));
-  const more = element("summary", { className: "muted" }, `${rest.length} lower floors`);
+  const more = element("summary", { className: "muted" }, counted(rest.length, "lower floor"));
   return [
     div("caption", `Cycles of ${piece}, and its floors`),
     bar(["measured", measuredCycles], "measured"),

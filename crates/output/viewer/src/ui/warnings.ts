@@ -3,7 +3,7 @@
 import type { Index, Warning } from "../data/format";
 import { CUT_OFF, isWhole } from "../data/parts";
 import { openState } from "../state";
-import { div, element, link, span } from "./dom";
+import { div, element, link, prose, span } from "./dom";
 import { counted } from "./numbers";
 
 const DISPATCHES_NAMED = 3;
@@ -20,7 +20,7 @@ function line({ dispatches }: Index, warning: Warning): HTMLElement {
     warning.makesPartial && element("b", {}, "Partial result"),
     ...links,
     named.length > links.length && span("", `and ${named.length - links.length} more`),
-    warning.text,
+    span("", ...prose(warning.text)),
     file &&
       element(
         "span",
