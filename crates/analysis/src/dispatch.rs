@@ -133,6 +133,11 @@ impl Dispatch {
         })
     }
 
+    /// The same, if it has been worked out.
+    pub(crate) fn known_profile(&self) -> Option<&Profile> {
+        self.profile.get()
+    }
+
     /// A trace that a later pass found changed, which the profile's health cannot tell.
     #[doc(hidden)]
     pub fn changed_trace(&self) -> Option<&Issue> {

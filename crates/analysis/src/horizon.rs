@@ -71,6 +71,11 @@ impl Horizon {
             .for_each(|(all, more)| all.extend(more.into_iter().map(shifted)));
     }
 
+    /// No wave has more.
+    pub(crate) fn most_wave_instructions(&self) -> usize {
+        self.0[0].iter().map(|stretch| stretch.instructions).max().unwrap_or(0)
+    }
+
     pub(crate) fn outlook(&self) -> Outlook {
         Outlook(self.0.clone().map(|mut stretches| {
             stretches.reverse();

@@ -123,7 +123,7 @@ impl<'a> Launches<'a> {
             _ => plain().or_else(whole).or_else(|| cell.replace(',', "").parse().ok()),
         };
         match value {
-            None if !cell.is_empty() => {
+            None if !cell.is_empty() && !cell.eq_ignore_ascii_case("n/a") => {
                 Err(format!("{} is {cell:?}, not a number", self.table.names[column]))
             }
             value => Ok(value.filter(|value| value.is_finite())),
@@ -168,7 +168,7 @@ fn by_columns(table: &Table<'_>) -> Result<ByKernel, String> {
     let named =
         table.names.iter().enumerate().filter(|(_, name)| is_counter(name) && seen.insert(*name));
     let counters: Vec<(_, Arc<str>)> = named
-        .map(|(column, name)| (column, without_channel(name).replace("_SUM", "_sum").into()))
+        .map(|(column, name)| (column, usual_spelling(without_channel(name)).into()))
         .collect();
     let (columns, mut all) = (Launches::of(table), ByKernel::new());
     let (mut has_number, mut faults) =
@@ -201,4 +201,12 @@ fn by_columns(table: &Table<'_>) -> Result<ByKernel, String> {
 /// `TCC_HIT` for `TCC_HIT[12]`.
 fn without_channel(name: &str) -> &str {
     name.split('[').next().unwrap_or(name)
+}
+
+/// `TA_BUSY_sum` for a heading that was put all into one case. Names in mixed case are as written.
+fn usual_spelling(name: &str) -> String {
+    match name.contains(char::is_uppercase) {
+        true => name.replace("_SUM", "_sum"),
+        false => name.to_uppercase().replace("_SUM", "_sum"),
+    }
 }

@@ -39,13 +39,18 @@ pub struct Iteration {
 }
 
 impl Account {
-    /// For each instruction, its iteration of the innermost loop.
-    pub fn innermost(&self) -> impl Iterator<Item = Option<&Iteration>> {
+    /// All its instructions in runs, each with its iteration of the innermost loop.
+    pub fn innermost(&self) -> impl Iterator<Item = (Range<usize>, Option<&Iteration>)> {
         let (mut later, mut open) = (self.iterations.iter().peekable(), Vec::<&Iteration>::new());
-        (0..self.turns.len()).map(move |step| {
+        let mut step = 0;
+        std::iter::from_fn(move || {
             open.retain(|iteration| iteration.steps.end > step);
             open.extend(std::iter::from_fn(|| later.next_if(|next| next.steps.start <= step)));
-            open.last().copied()
+            let ends = open.iter().map(|iteration| iteration.steps.end);
+            let changes = ends.chain(later.peek().map(|next| next.steps.start));
+            let run = step..changes.fold(self.turns.len(), usize::min).max(step + 1);
+            step = run.end;
+            (step <= self.turns.len()).then(|| (run, open.last().copied()))
         })
     }
 }
@@ -57,10 +62,11 @@ fn iterations(
     number: impl Fn(usize) -> Option<u32>,
 ) -> Vec<Iteration> {
     let (mut all, mut open) = (Vec::<Iteration>::new(), Vec::<usize>::new());
+    let mut inside = Vec::new();
     for crossing in crossings.chunk_by(|one, next| one.0 == next.0) {
         let (step, places) = (crossing[0].0, crossing.iter().filter_map(|(_, place)| *place));
-        let inside: Vec<_> =
-            places.filter_map(|(nest, index)| Some((number(nest)?, index))).collect();
+        inside.clear();
+        inside.extend(places.filter_map(|(nest, index)| Some((number(nest)?, index))));
         let goes_on =
             |(at, now): &(&usize, &(u32, u32))| (all[**at].loop_number, all[**at].index) == **now;
         let kept = open.iter().zip(&inside).take_while(goes_on).count();

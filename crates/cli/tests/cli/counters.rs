@@ -44,6 +44,9 @@ fn channels_are_summed_and_the_launches_of_the_same_size_give_a_median() {
     let values = json!({"TCC_HIT": 4.0, "TA_BUSY": 6.0, "TA_BUSY_sum": 6.0});
     assert_eq!(counters(folder.path(), ""), json!([[values, true]]));
     assert!(wavelens("info", folder.path(), "").says("median of 3 launches: TA_BUSY=6 TCC_HIT=4"));
+    let retyped = BY_COLUMNS.to_lowercase().replace(",,", ",N/A,");
+    write(&folder.path().join("pmc_perf.csv"), retyped);
+    assert_eq!(counters(folder.path(), ""), json!([[values, true]]));
     // Without the grid, nothing tells which of the two sizes was traced.
     std::fs::remove_file(folder.path().join("out_kernel_trace.csv")).unwrap();
     assert_eq!(counters(folder.path(), ""), json!([[{}, true]]));

@@ -125,7 +125,7 @@ fn one_large_trace_gives_the_same_results_on_any_number_of_threads() {
         &folder.path().join("se0.att"),
         [&trace[..8], &trace[8..].repeat(6_500_000 / trace.len())].concat(),
     );
-    for (name, options) in [("info", ""), ("stats", "--exposed")] {
+    for (name, options) in [("info", ""), ("explain", "")] {
         let [one, two] = [1, 2].map(|threads| {
             wavelens(name, folder.path(), &format!("--format json --threads {threads} {options}"))
         });

@@ -1,4 +1,4 @@
-//! Dictionary columns without hashing.
+//! Dictionary columns with next to no hashing.
 //!
 //! Nearly all values are small numbers or indexes of texts, so a plain table finds their place in
 //! the dictionary. The library's own encoder hashes each one, which was half of an export's time.
@@ -14,60 +14,70 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::statistics::Statistics;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
+use rustc_hash::FxHashMap;
+
+/// Values below this are found without hashing.
+const SMALL_VALUES: usize = 1 << 16;
+/// More would not fit an index of 16 bits.
+pub(super) const MOST_ROWS: usize = u16::MAX as usize;
 
 /// A column of one row group, as the distinct values and the place of each row's among them.
+#[derive(Default)]
 pub(super) struct Indexed {
     distinct: Vec<i64>,
-    /// None for a row with no value, and none at all if there is only one distinct value.
+    /// One for each row that has a value. They may be left out if all are 0.
     indexes: Vec<u16>,
     rows: usize,
-    nulls: usize,
-    /// A bit for each row that has a value, unless all do.
-    is_present: Vec<u8>,
+    /// The rows with no value.
+    nulls: Vec<u16>,
+    /// By value, one more than its place, or else 0.
+    small_places: Vec<u16>,
+    other_places: FxHashMap<i64, u16>,
 }
 
 impl Indexed {
     pub(super) fn constant(value: i64, rows: usize) -> Indexed {
-        Indexed {
-            distinct: vec![value],
-            indexes: Vec::new(),
-            rows,
-            nulls: 0,
-            is_present: Vec::new(),
-        }
+        Indexed { distinct: vec![value], rows, ..Indexed::default() }
     }
 
-    /// `None` for values that lie too far apart, and where there is none.
-    pub(super) fn of(values: &[Option<i64>]) -> Option<Indexed> {
-        let widen = |(least, most, count): (i64, i64, usize), value: &i64| {
-            (least.min(*value), most.max(*value), count + 1)
-        };
-        let (least, most, count) = values.iter().flatten().fold((i64::MAX, i64::MIN, 0), widen);
-        let span = usize::try_from(most.checked_sub(least)?)
-            .ok()
-            .filter(|span| *span < 8 * values.len())?;
-        let mut column =
-            Indexed { nulls: values.len() - count, ..Indexed::constant(least, values.len()) };
-        if column.nulls > 0 {
-            let bits = |eight: &[Option<i64>]| {
-                eight.iter().rev().fold(0, |bits, it| bits << 1 | u8::from(it.is_some()))
+    pub(super) fn extend(&mut self, values: &[Option<i64>]) {
+        assert!(self.rows + values.len() <= MOST_ROWS);
+        let mut indexes = std::mem::take(&mut self.indexes);
+        let mut count = indexes.len();
+        indexes.resize(count + values.len(), 0);
+        for (row, value) in (self.rows..).zip(values) {
+            let Some(value) = *value else {
+                self.nulls.push(row as u16);
+                continue;
             };
-            column.is_present = values.chunks(8).map(bits).collect();
+            indexes[count] = match self.small_places.get(value as usize) {
+                Some(place @ 1..) => place - 1,
+                _ => self.look_up(value),
+            };
+            count += 1;
         }
-        if span > 0 {
-            const UNSEEN: u32 = u32::MAX;
-            let mut places = vec![UNSEEN; span + 1];
-            (places[0], column.indexes) = (0, Vec::with_capacity(count + 8));
-            for value in values.iter().flatten() {
-                let place = &mut places[(value - least) as usize];
-                if *place == UNSEEN {
-                    *place = column.distinct.len() as u32;
-                    column.distinct.push(*value);
-                }
-                column.indexes.push(*place as u16);
+        indexes.truncate(count);
+        (self.indexes, self.rows) = (indexes, self.rows + values.len());
+    }
+
+    #[cold]
+    fn look_up(&mut self, value: i64) -> u16 {
+        let place = match usize::try_from(value) {
+            Ok(small @ ..SMALL_VALUES) => {
+                self.small_places.resize(self.small_places.len().max(small + 1), 0);
+                &mut self.small_places[small]
             }
+            _ => self.other_places.entry(value).or_default(),
+        };
+        if *place == 0 {
+            self.distinct.push(value);
+            *place = self.distinct.len() as u16;
         }
-        (column.distinct.len() <= 1 << u16::BITS).then_some(column)
+        *place - 1
+    }
+
+    pub(super) fn has_values(&self) -> bool {
+        !self.distinct.is_empty()
     }
 
     /// The column chunk. For a column of text, the values are indexes into `texts`.
@@ -126,7 +136,7 @@ impl Indexed {
     }
 
     fn dictionary(&self, kind: Type, texts: &[Arc<str>]) -> (Vec<u8>, Statistics) {
-        let (values, nulls) = (|| self.distinct.iter().copied(), Some(self.nulls as u64));
+        let (values, nulls) = (|| self.distinct.iter().copied(), Some(self.nulls.len() as u64));
         match kind {
             Type::INT32 => {
                 let values = || values().map(|value| value as i32);
@@ -153,20 +163,27 @@ impl Indexed {
         }
     }
 
+    /// A bit for each row.
+    fn is_present(&self) -> Vec<u8> {
+        let mut bits = vec![u8::MAX; self.rows.div_ceil(8)];
+        self.nulls.iter().for_each(|row| bits[usize::from(row / 8)] &= !(1 << (row % 8)));
+        bits
+    }
+
     /// Indexes take whole bytes, so that the compressor finds a loop's iterations alike.
     fn data(&self, is_optional: bool) -> Vec<u8> {
         let mut page = Vec::new();
         if is_optional {
-            let levels = match self.nulls {
-                0 => repeated(1, self.rows),
-                _ => [packed_header(self.rows), self.is_present.clone()].concat(),
+            let levels = match self.nulls[..] {
+                [] => repeated(1, self.rows),
+                _ => [packed_header(self.rows), self.is_present()].concat(),
             };
             page.extend((levels.len() as u32).to_le_bytes().into_iter().chain(levels));
         }
         let width_bytes = if self.distinct.len() > 1 << u8::BITS { 2 } else { 1 };
         page.push(8 * width_bytes as u8);
-        if self.indexes.is_empty() {
-            return [page, repeated(0, self.rows - self.nulls)].concat();
+        if self.distinct.len() == 1 {
+            return [page, repeated(0, self.rows - self.nulls.len())].concat();
         }
         page.extend(packed_header(self.indexes.len()));
         let end = page.len() + self.indexes.len().next_multiple_of(8) * width_bytes;

@@ -1,6 +1,7 @@
 //! Saves the [`tables`] as Parquet files, each row with its capture and dispatch.
 
 mod dictionary;
+mod group;
 
 use std::fs::File;
 use std::io;
@@ -8,20 +9,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parquet::basic::{Compression, Encoding};
-use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, Int32Type, Int64Type};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 use wavelens_analysis::Dispatch;
 
 use crate::FORMAT_VERSION;
-use crate::tables::{self, Batch, Column, Field, Kind, Table};
-use dictionary::Indexed;
-
-/// Columns that rise by small steps, for which a dictionary would be as long as the data.
-const RISING: [&str; 2] = ["cycle", "step"];
+use crate::tables::{self, Field, Kind, Table};
+use group::{Group, RISING};
 
 /// Writes `<table>.parquet` into `folder` for every table, even one with no rows.
 ///
@@ -35,9 +32,12 @@ pub fn write(folder: &Path, dispatches: &[Dispatch], label: Option<&str>) -> io:
         let capture = Arc::from(format!("{prefix}{}", location.display()));
         // A null would drop out of joins, and rocprofv3 counts from 1.
         let number = dispatch.number().unwrap_or(0).cast_signed();
+        let begin = |(file, table): (_, &Table)| Group::new(file, *table, &capture, number);
+        let mut groups: Vec<_> = files.iter_mut().zip(Table::ALL).map(begin).collect();
         tables::read(dispatch, Table::ALL, &mut |batch| {
-            write_batch(&mut files[batch.table as usize], &capture, number, batch).map_err(io_error)
+            groups[batch.table as usize].add(batch).map_err(io_error)
         })?;
+        groups.iter_mut().try_for_each(Group::write).map_err(io_error)?;
     }
     files.into_iter().try_for_each(|file| file.into_inner().map_err(io_error)?.sync_all())
 }
@@ -69,55 +69,6 @@ fn create(folder: &Path, table: Table) -> Result<SerializedFileWriter<File>> {
     SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties.build()))
 }
 
-fn write_batch(
-    file: &mut SerializedFileWriter<File>,
-    capture: &Arc<str>,
-    dispatch: i64,
-    batch: &Batch,
-) -> Result<()> {
-    let described = file.schema_descr().columns().to_vec();
-    let mut group = file.next_row_group()?;
-    let append = |group: &mut SerializedRowGroupWriter<'_, File>,
-                  index: usize,
-                  column: Indexed,
-                  texts: &[Arc<str>]| {
-        let (bytes, chunk) = column.encode(described[index].clone(), texts)?;
-        group.append_column(&bytes, chunk)
-    };
-    append(&mut group, 0, Indexed::constant(0, batch.rows()), std::slice::from_ref(capture))?;
-    append(&mut group, 1, Indexed::constant(dispatch, batch.rows()), &[])?;
-    for (index, (field, column)) in (2..).zip(batch.table.fields().iter().zip(&batch.columns)) {
-        let has_dictionary = field.kind != Kind::Bool && !RISING.contains(&field.name);
-        if let Some(indexed) = has_dictionary.then(|| Indexed::of(&column.values)).flatten() {
-            append(&mut group, index, indexed, &column.texts)?;
-            continue;
-        }
-        match field.kind {
-            Kind::Bool => write_column::<BoolType>(&mut group, column, |value| value != 0),
-            Kind::Int32 => write_column::<Int32Type>(&mut group, column, |value| value as i32),
-            Kind::Int64 => write_column::<Int64Type>(&mut group, column, |value| value),
-            Kind::Text => {
-                let texts: Vec<_> = column.texts.iter().map(|it| ByteArray::from(&**it)).collect();
-                write_column::<ByteArrayType>(&mut group, column, |at| texts[at as usize].clone())
-            }
-        }?;
-    }
-    group.close().map(drop)
-}
-
-fn write_column<T: DataType>(
-    group: &mut SerializedRowGroupWriter<'_, File>,
-    column: &Column,
-    convert: impl Fn(i64) -> T::T,
-) -> Result<()> {
-    let mut values = Vec::with_capacity(column.values.len());
-    column.values.iter().flatten().for_each(|value| values.push(convert(*value)));
-    let is_present: Vec<_> = column.values.iter().map(|value| value.is_some().into()).collect();
-    let mut writer = group.next_column()?.expect("the schema has a column for each field");
-    writer.typed::<T>().write_batch(&values, Some(&is_present), None)?;
-    writer.close()
-}
-
 /// Keeps the system's own error, such as a full disk.
 fn io_error(error: ParquetError) -> io::Error {
     match error {
@@ -142,7 +93,7 @@ fn the_library_reads_back_every_value_of_the_tables() {
             .into_iter()
     };
     let mut files: Vec<_> = Table::ALL.iter().map(open).collect();
-    let mut check = |batch: &Batch| {
+    let mut check = |batch: &tables::Batch| {
         for row in 0..batch.rows() {
             let cells = files[batch.table as usize].next().unwrap()?.into_columns();
             assert_eq!(cells[1].1, Cell::Long(1));

@@ -77,6 +77,7 @@ impl Batch {
         self.columns[0].values.len()
     }
 
+    #[inline(always)]
     pub(super) fn push<const N: usize>(&mut self, row: [Cell<'_>; N]) {
         debug_assert_eq!(N, self.columns.len());
         for (column, cell) in self.columns.iter_mut().zip(row) {

@@ -11,10 +11,8 @@ use super::{Batch, Table};
 use crate::kernels;
 use crate::pass::{self, Sink};
 
-/// A batch is a Parquet row group. Larger ones would fall out of the processor's cache.
-const BATCH_ROWS: usize = 1 << 16;
-/// Instructions are added a column at a time, so many at once.
-const CHUNK_ROWS: usize = 512;
+/// A larger batch would fall out of the processor's cache before it is taken.
+const BATCH_ROWS: usize = 1 << 11;
 
 pub(super) struct Rows<'a> {
     profile: &'a Profile,
@@ -25,6 +23,8 @@ pub(super) struct Rows<'a> {
     take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
     engine: u32,
     wave_id: u32,
+    /// Those of the instructions that are being added.
+    costs: Vec<Cost>,
 }
 
 impl<'a> Rows<'a> {
@@ -36,7 +36,7 @@ impl<'a> Rows<'a> {
     ) -> Rows<'a> {
         let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
         let batches = Table::ALL.iter().map(batch).collect();
-        Rows { profile, reader, batches, take, engine: 0, wave_id: 0 }
+        Rows { profile, reader, batches, take, engine: 0, wave_id: 0, costs: Vec::new() }
     }
 
     pub(super) fn read(mut self, dispatch: &Dispatch) -> io::Result<()> {
@@ -117,15 +117,14 @@ impl<'a> Rows<'a> {
     }
 
     fn instructions(&mut self, wave: &ListedWave<'_>, account: &Account) -> io::Result<()> {
-        let (mut all, mut first) = (Cost::of_each(wave).zip(account.innermost()), 0);
-        let (mut chunk, mut categories) = (Vec::with_capacity(CHUNK_ROWS), [None; 256]);
+        let (mut costs, mut runs) = (Cost::of_each(wave), account.innermost().peekable());
+        let (mut first, mut categories) = (0, [None; 256]);
         while let Some(batch) =
             self.batches[Table::Instructions as usize].as_mut().filter(|_| first < wave.rows.len())
         {
-            let steps =
-                first..wave.rows.len().min(first + CHUNK_ROWS.min(BATCH_ROWS - batch.rows()));
-            chunk.clear();
-            chunk.extend(all.by_ref().take(steps.len()));
+            let steps = first..wave.rows.len().min(first + BATCH_ROWS - batch.rows());
+            self.costs.clear();
+            self.costs.extend(costs.by_ref().take(steps.len()));
             let (instructions, rows) =
                 (&wave.instructions[steps.clone()], &wave.rows[steps.clone()]);
             let [wave_id, step, row_id, category, cycle, latency, stall, idle, in_loop, iteration] =
@@ -136,17 +135,23 @@ impl<'a> Rows<'a> {
             wave_id.extend(steps.clone().map(|_| Some(self.wave_id)));
             step.extend(steps.clone().map(Some));
             row_id.extend(rows.iter().map(|row| row.map(RowId::index)));
-            for kind in instructions.iter().map(Instruction::category) {
-                let index = *categories[kind as usize]
-                    .get_or_insert_with(|| category.index_of(kind.name()));
-                category.values.push(Some(index));
-            }
+            let mut names = std::mem::take(&mut category.values);
+            names.extend(instructions.iter().map(Instruction::category).map(|kind| {
+                let index = &mut categories[kind as usize];
+                Some(*index.get_or_insert_with(|| category.index_of(kind.name())))
+            }));
+            category.values = names;
             cycle.extend(instructions.iter().map(|it| Some(it.time)));
-            latency.extend(chunk.iter().map(|(cost, _)| Some(cost.latency)));
-            stall.extend(chunk.iter().map(|(cost, _)| Some(cost.stall)));
-            idle.extend(chunk.iter().map(|(cost, _)| Some(cost.idle)));
-            in_loop.extend(chunk.iter().map(|(_, it)| it.map(|it| it.loop_number)));
-            iteration.extend(chunk.iter().map(|(_, it)| it.map(|it| it.index)));
+            latency.extend(self.costs.iter().map(|cost| Some(cost.latency)));
+            stall.extend(self.costs.iter().map(|cost| Some(cost.stall)));
+            idle.extend(self.costs.iter().map(|cost| Some(cost.idle)));
+            while let Some((run, inside)) = runs.peek().filter(|_| first < steps.end) {
+                let part = first..run.end.min(steps.end);
+                in_loop.extend(part.clone().map(|_| inside.map(|it| it.loop_number)));
+                iteration.extend(part.clone().map(|_| inside.map(|it| it.index)));
+                first = part.end;
+                runs.next_if(|(run, _)| run.end == first);
+            }
             first = steps.end;
             self.take_if_full(Table::Instructions)?;
         }

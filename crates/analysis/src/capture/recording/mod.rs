@@ -33,7 +33,7 @@ pub struct Engine {
     /// The header of that trace, if it has a good one.
     pub header: Option<Header>,
     /// The size of that trace when it was first seen, which every pass must find again.
-    trace_bytes: u64,
+    pub(crate) trace_bytes: u64,
 }
 
 #[derive(Debug)]

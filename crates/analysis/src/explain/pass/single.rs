@@ -32,6 +32,7 @@ impl<'a> SingleWalker<'a> {
         let name = WaveName::new(0, 0, wave.place);
         let mut held = HeldWave::new(wave, name, 0, 0, take(&mut self.spare_steps));
         let (mut log, slots, sums) = (WaveLog::new(name, wave), &mut self.slots, &mut self.sums);
+        log.turns.reserve(wave.rows.len());
         let books = Books { busy: None, slots, sums, log: Some(&mut log) };
         self.walker.walk(wave, &mut held, books, i64::MAX);
         self.spare_steps = held.steps;

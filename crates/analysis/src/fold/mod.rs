@@ -1,5 +1,7 @@
 //! Streams the waves and other records of a dispatch to an analysis.
 
+mod relay;
+
 use std::ops::Deref;
 
 use wavelens_decode::{Instruction, Record, Wave};
@@ -86,12 +88,29 @@ impl Dispatch {
     /// Streams one of [`engines`](Self::engines) to `fold` on the calling thread, as a writer of
     /// one output file needs.
     pub fn read(&self, engine: &Engine, fold: &mut dyn Fold) -> Health {
+        let (_this_thread, threads) = (relay::Reader::begin(), self.recording.threads());
+        let is_worth_it = self.suits_a_relay(engine) && self.engines().len() < threads.count();
+        let spare = is_worth_it.then(|| relay::Reader::spare(threads.count())).flatten();
+        let read = |fold: &mut dyn Fold| self.decode(engine, fold);
+        spare.and_then(|_spare| relay::run(&read, fold)).unwrap_or_else(|| read(fold))
+    }
+
+    fn suits_a_relay(&self, engine: &Engine) -> bool {
+        let mut summaries = self.known_profile().into_iter().flat_map(|profile| &profile.engines);
+        engine.trace_bytes >= relay::LEAST_BYTES
+            && summaries.find(|summary| summary.number == engine.number).is_some_and(|summary| {
+                summary.horizon.most_wave_instructions() <= relay::MOST_WAVE_INSTRUCTIONS
+            })
+    }
+
+    fn decode(&self, engine: &Engine, fold: &mut dyn Fold) -> Health {
         let mut listing = self.listing();
         let (lookup, mut rows, mut unmatched) = (listing, Vec::new(), false);
         let mut health = self.recording.stream(engine, &mut listing, &mut |record| match record {
             Record::Wave(wave) => {
                 lookup.find_rows(wave.instructions, &mut rows);
-                unmatched = unmatched || rows.contains(&None);
+                // With no early exit, it is vector code.
+                unmatched |= rows.iter().fold(false, |any, row| any | row.is_none());
                 fold.wave(&ListedWave { wave, rows: &rows });
             }
             other => fold.record(other),
