@@ -104,16 +104,21 @@ pub fn parquet(wavelens: &Wavelens<'_>) -> Result<()> {
 }
 
 pub fn explain(wavelens: &Wavelens<'_>, own_captures: &[PathBuf]) -> Result<()> {
-    let against_stats = |name: &str, folder: &Path| -> Result<()> {
-        let [stats, explain] = wavelens.race(5, [(&["stats"], folder), (&["explain"], folder)])?;
-        println!("{name}: stats {stats:.3} s, explain {explain:.3} s ({:.1}x)", explain / stats);
+    let on_threads = |threads: &str, name: &str, folder: &Path| -> Result<()> {
+        let [stats, explain] = medians(5, ["stats", "explain"], |command| {
+            wavelens.run(&[command, "--threads", threads], folder)
+        })?;
+        println!(
+            "{name}, {threads} thread(s): stats {stats:.3} s, explain {explain:.3} s ({:.1}x)",
+            explain / stats
+        );
         Ok(())
     };
-    against_stats(
-        "100 MB generated, two engines",
-        captures::looping(Family::Gfx9, 2, 100)?.path(),
-    )?;
-    against_stats("100 MB generated, one engine", captures::looping(Family::Gfx9, 1, 100)?.path())?;
+    let against_stats = |name: &str, folder: &Path| on_threads("2", name, folder);
+    for (engines, threads) in [(2, "2"), (1, "1"), (1, "2")] {
+        let capture = captures::looping(Family::Gfx9, engines, 100)?;
+        on_threads(threads, &format!("100 MB generated in {engines} file(s)"), capture.path())?;
+    }
     if let Some(folder) = captures::inlined()? {
         against_stats("one kernel among 8,000 inlined functions", folder.path())?;
     }

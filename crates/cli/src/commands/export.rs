@@ -37,7 +37,7 @@ pub(crate) struct Args {
 enum Format {
     /// A Perfetto trace, in one file
     Perfetto,
-    /// A folder of tables: dispatches, waves, instructions, occupancy and listing
+    /// A folder of tables: dispatches, listing, waves, instructions, occupancy and waits
     Parquet,
     /// A folder with the ui_output_* folders and stats files that rocprofv3 writes
     Rcv,
