@@ -79,6 +79,6 @@ pub fn diff([a, b]: [Part<'_>; 2], options: &[String]) -> Result<Vec<u8>> {
 /// What `wavelens compare` prints for `paths`, with the variants of `parts` among its own.
 pub fn compare(paths: &[PathBuf], parts: &[Part<'_>], options: &[String]) -> Result<Vec<u8>> {
     let args: commands::compare::Args = parse(1, options)?;
-    let (ranking, _) = args.answer(paths, parts, &Default::default())?;
+    let ranking = args.answer(paths, parts, &Default::default())?;
     written(|out| wavelens_output::compare::write_json(out, &ranking))
 }

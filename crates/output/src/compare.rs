@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use wavelens_analysis::Health;
 use wavelens_analysis::compare::Variant;
 use wavelens_analysis::explain::BoundKind;
 
@@ -50,12 +51,18 @@ pub struct Ranking {
     pub variants: Vec<Variant>,
     /// Each path with its reason.
     pub failures: Vec<(String, String)>,
+    /// What is wrong with the captures that could be read.
+    pub health: Health,
 }
 
 /// Writes the schema `wavelens.compare`.
 pub fn write_json(out: &mut dyn Write, ranking: &Ranking) -> io::Result<()> {
     let failures = ranking.failures.iter().map(|(path, why)| json!({"path": path, "message": why}));
-    let body = json!({"variants": ranking.variants, "failures": failures.collect::<Vec<_>>()});
+    let body = json!({
+        "variants": ranking.variants,
+        "failures": failures.collect::<Vec<_>>(),
+        "health": shared::health(&ranking.health),
+    });
     shared::write(out, "wavelens.compare", 1, body)
 }
 

@@ -6,7 +6,7 @@ import duckdb
 
 from support import EXAMPLE, FIGURES, by_address, export, run, stats, with_waves
 
-TABLES = ("dispatches", "listing", "waves", "instructions", "occupancy")
+TABLES = ("dispatches", "listing", "waves", "instructions", "occupancy", "waits")
 SUMS = "count(*), sum(latency_cycles), sum(stall_cycles), sum(idle_cycles)"
 
 

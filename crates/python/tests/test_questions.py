@@ -50,6 +50,12 @@ def test_compare_goes_on_without_a_broken_capture(tmp_path):
     assert ranking["variants"] == expected["variants"] and len(ranking["failures"]) == 1
 
 
+def test_compare_warns_of_a_dispatch_that_was_cut_off(corpus):
+    with pytest.warns(wavelens.CaptureWarning, match="cut short"):
+        ranking = wavelens.compare(corpus / "gfx942-lossy")
+    assert ranking["health"][0]["makes_partial"]
+
+
 def test_drill_downs_are_those_of_the_command():
     capture = wavelens.open(EXAMPLE)
     wait = capture.explain()["dispatches"][0]["kernels"][0]["waits"][0]["address"]

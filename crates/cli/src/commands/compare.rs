@@ -58,10 +58,11 @@ type Found = (Vec<Variant>, Health);
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let watch = Watch { shows_bytes: args.paths.len() == 1, ..Watch::default() };
     let answer = || args.answer(&args.paths, &[], &watch);
-    let (ranking, health) = match args.paths.len() {
+    let ranking = match args.paths.len() {
         1 => answer(),
         captures => progress::show_count(captures, &watch.captures_done, answer),
     }?;
+    let health = &ranking.health;
     output::issues_to_stderr(health.issues().iter().filter(|issue| !issue.kind.is_note()));
     if !ranking.variants.is_empty() {
         args.output.write(|out, look| match args.format {
@@ -88,7 +89,7 @@ impl Args {
         paths: &[PathBuf],
         open: &[Part<'_>],
         watch: &Watch,
-    ) -> Result<(Ranking, Health)> {
+    ) -> Result<Ranking> {
         let of_path = |path: &PathBuf| {
             let found = self.read(path, watch);
             watch.captures_done.fetch_add(1, Relaxed);
@@ -100,7 +101,7 @@ impl Args {
         };
         let all: Vec<_> =
             paths.par_iter().map(of_path).chain(open.par_iter().map(of_part)).collect();
-        let (mut ranking, mut health) = (Ranking::default(), Health::default());
+        let mut ranking = Ranking::default();
         for (path, found) in all {
             match found {
                 Ok((variants, own)) => {
@@ -108,7 +109,7 @@ impl Args {
                         variants.is_empty().then(|| (path, "it holds no instructions".into()));
                     ranking.failures.extend(empty);
                     ranking.variants.extend(variants);
-                    health.merge(own);
+                    ranking.health.merge(own);
                 }
                 Err(error) => {
                     let why = format!("{error:#}");
@@ -119,12 +120,12 @@ impl Args {
         }
         if let Some((path, why)) = ranking.failures.first()
             && ranking.variants.is_empty()
-            && !health.has(IssueKind::Empty)
+            && !ranking.health.has(IssueKind::Empty)
         {
             bail!("there is nothing to compare; {path}: {why}");
         }
         ranking.variants = ranked(ranking.variants);
-        Ok((ranking, health))
+        Ok(ranking)
     }
 
     fn read(&self, path: &Path, watch: &Watch) -> Result<Found> {

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Literal, TypeAlias, TypedDict, cast
 
 from . import _native
-from ._capture import Capture, CaptureWarning, Dispatch, open
+from ._capture import Capture, CaptureWarning, Dispatch, issues_of, open
 from ._options import Json, StrPath, absolute, options
 from ._questions import Questions
 
@@ -103,6 +103,7 @@ class Ranking(TypedDict):
     schema_version: int
     variants: list[Variant]
     failures: list[Json]
+    health: list[Json]
 
 
 def diff(
@@ -129,7 +130,10 @@ def compare(
     kernel: str | None = None,
     threads: int | None = None,
 ) -> Ranking:
-    """As `wavelens compare`. A path that gives nothing is among `failures`, with a warning."""
+    """As `wavelens compare`. A path that gives nothing is among `failures`.
+
+    Gives a CaptureWarning for each of those, and for each issue that makes counts partial.
+    """
     each: list[Build] = []
     for some in builds:
         each += [some] if isinstance(some, Capture | Dispatch | str | os.PathLike) else some
@@ -139,7 +143,8 @@ def compare(
     opened = [(it._native, it._index) for it in each if isinstance(it, Questions)]
     document = _native.compare_json(paths, opened, options(kernel=kernel), threads or 0)
     ranking = cast(Ranking, json.loads(document))
-    for failure in ranking["failures"]:
-        message = f"{failure['path']} is left out: {failure['message']}"
+    messages = [f"{it['path']} is left out: {it['message']}" for it in ranking["failures"]]
+    messages += [str(it) for it in issues_of(ranking["health"]) if it.makes_partial]
+    for message in messages:
         warnings.warn(message, CaptureWarning, stacklevel=2)
     return ranking

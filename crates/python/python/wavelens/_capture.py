@@ -38,7 +38,7 @@ class Issue:
         return f"{place}{self.message}. {self.advice or ''}".rstrip()
 
 
-def _issues(health: list[Json]) -> tuple[Issue, ...]:
+def issues_of(health: list[Json]) -> tuple[Issue, ...]:
     return tuple(
         Issue(
             it["kind"],
@@ -67,7 +67,7 @@ class Dispatch(Questions):
         """The names of the kernels that ran a traced instruction."""
         self.partial: bool = outline["partial"]
         """Whether its counts leave out something that ran."""
-        self.issues = _issues(outline["health"])
+        self.issues = issues_of(outline["health"])
         """What is wrong with it, gravest first."""
 
     def _own_part(self, document: Json) -> Json:
@@ -118,7 +118,7 @@ class Capture(Questions):
             Dispatch(native, index, each) for index, each in enumerate(outline["dispatches"])
         )
         """Its dispatches, by folder and then by number."""
-        self.issues = _issues(outline["health"])
+        self.issues = issues_of(outline["health"])
         """What went wrong outside any dispatch."""
 
     def report(
