@@ -106,7 +106,7 @@ fn finding(kernel: &KernelExplanation, finding: &explain::Finding) -> Finding {
 fn edit(edit: &ProposedEdit) -> Edit {
     Edit {
         action: match edit.kind {
-            EditKind::MoveUp => "move up",
+            EditKind::MoveUp => "earlier",
             EditKind::LoadAhead => "load ahead",
             EditKind::LoosenWait => "loosen",
             EditKind::WaitLater => "wait later",
