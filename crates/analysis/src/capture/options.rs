@@ -9,7 +9,7 @@ use crate::Progress;
 use crate::parallel::Threads;
 
 /// How to open a capture.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct OpenOptions {
     /// The timing conventions for raw traces. JSON and CSV files keep those of their writer, but
@@ -26,12 +26,6 @@ pub struct OpenOptions {
     /// Counts the bytes read.
     pub progress: Progress,
     pub(crate) threads: Threads,
-}
-
-impl Default for OpenOptions {
-    fn default() -> OpenOptions {
-        OpenOptions { threads: Threads::default(), ..OpenOptions::without_threads() }
-    }
 }
 
 impl OpenOptions {

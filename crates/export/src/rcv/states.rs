@@ -144,7 +144,8 @@ pub(super) fn write(folder: &Path, engines: &[&States]) -> io::Result<()> {
         let name = format!("wstates{state}.json");
         create(&folder.join(&name), |out| {
             write!(out, r#"{{"name":"{name}""#)?;
-            let lists: [(_, fn(i64, i32) -> i64); 2] =
+            type Value = fn(i64, i32) -> i64;
+            let lists: [(_, Value); 2] =
                 [("state", |_, waves| waves.into()), ("time", |cycle, _| cycle)];
             for (member, value) in lists {
                 write!(out, r#","{member}":"#)?;
