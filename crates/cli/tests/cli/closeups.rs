@@ -59,13 +59,17 @@ fn the_gpu_is_assumed_chosen_or_refused() {
 
 #[test]
 fn counters_confirm_or_rule_out_a_suspicion_and_else_the_command_is_given() {
-    let folder = saved(SOURCE);
+    let sources = [
+        "16 * global_load_dwordx4 v[4:7], v0, s[0:1] | stall 90\n s_waitcnt vmcnt(0) | stall 400",
+        "loop 8\n 4 * ds_read_b32 v1, v0 | stall 60\n s_waitcnt lgkmcnt(0) | stall 40\n end",
+    ];
+    let folders = sources.map(saved);
     let checks = || {
-        let findings = kernel(folder.path(), "")["findings"].take();
-        let of = |rule| {
-            findings.as_array().unwrap().iter().find(|it| it["rule"] == rule).unwrap()["counter_check"].clone()
-        };
-        ["memory_pipe_full", "lds_pressure"].map(of)
+        [(&folders[0], "memory_pipe_full"), (&folders[1], "lds_pressure")].map(|(folder, rule)| {
+            let findings = kernel(folder.path(), "")["findings"].take();
+            let found = findings.as_array().unwrap().iter().find(|it| it["rule"] == rule);
+            found.unwrap()["counter_check"].clone()
+        })
     };
     assert!(
         checks()[0]["command"].as_str().unwrap().starts_with("rocprofv3 --pmc TCC_HIT TCC_MISS ")
@@ -78,7 +82,9 @@ fn counters_confirm_or_rule_out_a_suspicion_and_else_the_command_is_given() {
     ];
     let rows = counted.map(|(name, value)| format!("1,k,64,64,{name},{value}\n")).concat();
     let header = "Dispatch_Id,Kernel_Name,Grid_Size,Workgroup_Size,Counter_Name,Counter_Value\n";
-    write(&folder.path().join("1_counter_collection.csv"), format!("{header}{rows}"));
+    for folder in &folders {
+        write(&folder.path().join("1_counter_collection.csv"), format!("{header}{rows}"));
+    }
     let verdicts = checks().map(|check| json!([check["verdict"], check["share"]]));
     assert_eq!(verdicts, [json!(["confirmed", 0.75]), json!(["ruled_out", 0.01])]);
 }

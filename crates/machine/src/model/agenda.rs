@@ -18,17 +18,21 @@ impl Rank {
         let age = age.min((1 << AGE_BITS) - 1) as u64;
         Rank((u64::from(3 - priority) << AGE_BITS | age) << SLOT_BITS | slot as u64)
     }
+
+    pub(super) fn slot(self) -> usize {
+        self.0 as usize % MOST_SLOTS
+    }
 }
 
 /// A tournament over the slots: node `n` holds the lesser of nodes `2n` and `2n + 1`.
-pub(super) struct Agenda {
+/// Its depth is a constant, so that the way up is unrolled.
+pub(super) struct Agenda<const DEPTH: u32> {
     nodes: [u64; 2 * MOST_SLOTS],
-    leaves: usize,
 }
 
-impl Agenda {
-    pub(super) fn new(slots: usize) -> Agenda {
-        Agenda { nodes: [NEVER; _], leaves: slots.next_power_of_two() }
+impl<const DEPTH: u32> Agenda<DEPTH> {
+    pub(super) fn new() -> Self {
+        Agenda { nodes: [NEVER; _] }
     }
 
     /// The cycle and the slot.
@@ -54,10 +58,10 @@ impl Agenda {
 
     #[inline]
     fn set(&mut self, rank: Rank, mut key: u64) {
-        let mut node = self.leaves + rank.0 as usize % MOST_SLOTS;
-        while node > 1 {
-            self.nodes[node % (2 * MOST_SLOTS)] = key;
-            key = key.min(self.nodes[(node ^ 1) % (2 * MOST_SLOTS)]);
+        let mut node = 1 << DEPTH | rank.0 as usize % (1 << DEPTH);
+        for _ in 0..DEPTH {
+            self.nodes[node] = key;
+            key = key.min(self.nodes[node ^ 1]);
             node /= 2;
         }
         self.nodes[1] = key;

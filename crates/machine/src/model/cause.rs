@@ -59,6 +59,11 @@ causes! {
 }
 
 impl Cause {
+    #[inline]
+    pub(super) fn numbered(number: u64) -> Cause {
+        Cause::ALL.get(number as usize).copied().unwrap_or_default()
+    }
+
     /// Whether vector memory is to blame.
     pub fn is_vector_memory(self) -> bool {
         use Cause::*;
@@ -131,8 +136,14 @@ impl Until {
     }
 
     #[inline]
-    pub(super) fn cause(self) -> Cause {
-        Cause::ALL.get(usize::from(self.0 as u8)).copied().unwrap_or_default()
+    pub(super) fn cause_number(self) -> u64 {
+        self.0 & 0xff
+    }
+
+    /// From eight bits of cycles above eight of a cause.
+    #[inline]
+    pub(super) fn of_gap(gap: u16) -> Until {
+        Until(gap.into())
     }
 
     /// To the next multiple of `turn`, which is a power of two.

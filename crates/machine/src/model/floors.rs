@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::op::{Boundary, Kind, Op, Pairing};
 use super::workload::{Step, Workload};
-use crate::{Code, Register, Unit};
+use crate::{Action, Code, Register, Unit};
 
 /// A limit of the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -117,6 +117,12 @@ impl Body {
             memory_path: on_unit * self.memory_path(),
             dependences: self.dependences(code),
         }
+    }
+
+    /// The part of a wave's own issue that is `s_sleep`.
+    pub fn sleep_cycles(&self, code: &Code) -> f64 {
+        let sleeps = |op: &Op| matches!(code[op.row as usize].action, Action::Sleep(_));
+        self.sum(|op| if sleeps(op) { op.own_cycles() as u16 } else { 0 })
     }
 
     fn sum(&self, cycles: impl Fn(&Op) -> u16) -> f64 {

@@ -11,6 +11,8 @@ mod check;
 mod conditions;
 mod edit;
 mod floors;
+mod gates;
+mod issue;
 mod likely_path;
 mod memory;
 mod op;

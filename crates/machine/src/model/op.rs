@@ -1,24 +1,11 @@
 //! An instruction, reduced to the numbers that a run needs of it.
 
 use super::cause::{Cause, Until};
+use super::gates::{Gate, Gates};
 use crate::{
     AccessKind, Action, AluWait, Code, Descriptor, Limits, Register, Target, Traits, Unit, Use,
 };
 
-/// A wave has a time for each of these, before which it cannot issue an instruction of that kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gate {
-    Any,
-    Matrix,
-    Scalar,
-    Lds,
-    Memory,
-    Branch,
-    MaskBranch,
-    Barrier,
-}
-
-pub(super) const GATES: usize = 8;
 /// The place among a wave's lines of code that no instruction waits for.
 pub(super) const NO_LINE: u8 = 2;
 
@@ -31,6 +18,7 @@ pub(super) enum Boundary {
 
 /// What an op asks of the compute unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(super) enum Kind {
     Valu(Pairing),
     Packed,
@@ -74,8 +62,9 @@ pub(super) struct Op {
     /// Its instruction in the code.
     pub row: u32,
     pub waits_at: [Gate; 2],
-    /// For each gate, how long after its start the op keeps it shut.
-    pub shuts: [Until; GATES],
+    /// How long after its start the wave can issue nothing, and nothing of each kind.
+    pub holds: Until,
+    pub shuts: Gates,
     /// For how long it holds its unit: the VALU, the matrix unit, the LDS or the memory path.
     pub cycles: u16,
     /// For how long it holds its port. For LDS and memory that is the bus for registers.
@@ -103,7 +92,8 @@ impl Op {
         sharing: Sharing::None,
         row: 0,
         waits_at: [Gate::Any; 2],
-        shuts: [Until::NOW; GATES],
+        holds: Until::NOW,
+        shuts: Gates::OPEN,
         cycles: 0,
         port_cycles: 0,
         scale_cycles: 0,
@@ -168,7 +158,7 @@ impl Op {
 
     /// The least time to the wave's next instruction, of whatever kind.
     pub(super) fn own_cycles(&self) -> u64 {
-        self.shuts[Gate::Any as usize].cycle()
+        self.holds.cycle()
     }
 
     pub(super) fn fetched_bytes(&self, keeps_lines: bool) -> u32 {
@@ -179,19 +169,11 @@ impl Op {
         !matches!(self.kind, Kind::Mark(..))
     }
 
-    fn shut(&mut self, gate: Gate, cycles: u16, cause: Cause) {
-        // A gap that is no longer than the op's own hold has that for its cause.
-        let until = &mut self.shuts[gate as usize];
-        if u64::from(cycles) > until.cycle() {
-            *until = Until::new(cycles.into(), cause);
-        }
-    }
-
     fn hold(&mut self, cycles: u16, cause: Cause) {
-        use Gate::*;
-        for gate in [Any, Matrix, Scalar, Lds, Memory, Branch, MaskBranch, Barrier] {
-            self.shut(gate, cycles, cause);
+        if u64::from(cycles) > self.holds.cycle() {
+            self.holds = Until::new(cycles.into(), cause);
         }
+        self.shuts.shut_all(cycles, cause);
     }
 
     fn place(&mut self, code: &Code, row: usize) {
@@ -217,7 +199,7 @@ impl Op {
         // The registers are read in the first turns, even where the VALU stays shut for longer.
         let reading = self.port_cycles.min(2 * *target.turn_cycles as u16);
         for gate in [Gate::Lds, Gate::Memory, Gate::Barrier] {
-            self.shut(gate, reading, Cause::ValuToMemory);
+            self.shuts.shut(gate, reading, Cause::ValuToMemory);
         }
     }
 
@@ -248,16 +230,16 @@ impl Op {
             let writes_mask = instruction.writes.iter().any(|write| is_mask(write.first));
             let to_scalar =
                 if writes_mask { timing.valu_mask_to_scalar } else { timing.valu_sgpr_to_scalar };
-            self.shut(Gate::Scalar, *to_scalar, Cause::ValuToScalar);
-            self.shut(Gate::MaskBranch, *timing.valu_to_branch, Cause::ValuToScalar);
+            self.shuts.shut(Gate::Scalar, *to_scalar, Cause::ValuToScalar);
+            self.shuts.shut(Gate::MaskBranch, *timing.valu_to_branch, Cause::ValuToScalar);
         }
     }
 
     fn drain_valu(&mut self, end: u16, target: &Target) {
         let timing = target.timing;
-        self.shut(Gate::Lds, end + *timing.valu_to_memory, Cause::ValuToMemory);
-        self.shut(Gate::Memory, end + *timing.valu_to_memory, Cause::ValuToMemory);
-        self.shut(Gate::Barrier, end + *timing.valu_to_barrier, Cause::ValuToMemory);
+        self.shuts.shut(Gate::Lds, end + *timing.valu_to_memory, Cause::ValuToMemory);
+        self.shuts.shut(Gate::Memory, end + *timing.valu_to_memory, Cause::ValuToMemory);
+        self.shuts.shut(Gate::Barrier, end + *timing.valu_to_barrier, Cause::ValuToMemory);
     }
 
     fn scalar(&mut self, instruction: &Descriptor, target: &Target) {
@@ -268,8 +250,8 @@ impl Op {
             return;
         }
         self.kind = Kind::Salu;
-        self.shut(Gate::Branch, *timing.salu_to_branch, Cause::SaluResult);
-        self.shut(Gate::Memory, *timing.salu_to_memory, Cause::SaluResult);
+        self.shuts.shut(Gate::Branch, *timing.salu_to_branch, Cause::SaluResult);
+        self.shuts.shut(Gate::Memory, *timing.salu_to_memory, Cause::SaluResult);
     }
 
     fn lds(&mut self, instruction: &Descriptor, target: &Target, lanes: u32) {
@@ -301,7 +283,7 @@ impl Op {
         if instruction.has(Traits::STORE) {
             let addresses = vector_registers(instruction, |usage| usage == Use::Address);
             self.port_cycles = turn.max(addresses * *timing.register_send);
-            self.shut(Gate::Matrix, *timing.store_to_matrix, Cause::Send);
+            self.shuts.shut(Gate::Matrix, *timing.store_to_matrix, Cause::Send);
         }
         // An offset in an SGPR is read in a turn of its own, after the descriptor.
         let scalars = instruction.address().filter(|read| !read.first.is_vector());

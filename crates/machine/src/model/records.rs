@@ -34,22 +34,22 @@ impl Run<'_> {
             let (time, issue, end) = match category {
                 // Such an instruction is traced only as it ends.
                 Category::Immed if is_execution => {
-                    let passed = timed.issue + op.own_cycles().saturating_sub(1);
+                    let passed = timed.issue() + op.own_cycles().saturating_sub(1);
                     (previous_end.min(passed), passed, passed + 1)
                 }
                 Category::Immed => {
-                    let end = timed.issue + op.own_cycles();
-                    (previous_end.min(timed.issue), end, end)
+                    let end = timed.issue() + op.own_cycles();
+                    (previous_end.min(timed.issue()), end, end)
                 }
                 _ => {
-                    let attempt = timed.issue - u64::from(timed.blocked_cycles);
+                    let attempt = timed.issue() - timed.blocked_cycles();
                     let is_vector = category == Category::Valu && is_execution;
                     let busy = match op.kind {
                         _ if is_vector => op.cycles.into(),
                         Kind::Matrix | Kind::Branch => turn.into(),
                         _ => op.own_cycles(),
                     };
-                    (attempt, timed.issue, timed.issue + busy)
+                    (attempt, timed.issue(), timed.issue() + busy)
                 }
             };
             previous_end = end;

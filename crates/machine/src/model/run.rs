@@ -2,18 +2,42 @@
 
 use std::collections::BTreeMap;
 
-use super::cause::{Cause, Delays};
+use super::cause::{Cause, Delays, Until};
 use super::op::{Boundary, Kind, Op};
 use super::workload::{Step, Workload};
 
-/// When a step issued.
+/// When a step issued, for how long it had been ready, why not sooner, and what then blocked it.
+/// A run writes one for each instruction, so they share eight bytes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Timed {
-    pub issue: u64,
-    /// For how long before that it was ready, and waited for a unit or for other waves.
-    pub blocked_cycles: u32,
-    /// Why it was not ready sooner, and what it was then blocked by.
-    pub causes: [Cause; 2],
+pub(super) struct Timed(u64);
+
+impl Timed {
+    const CAUSE_BITS: u32 = 5;
+    const MOST_BLOCKED: u64 = (1 << 20) - 1;
+    const ISSUE_SHIFT: u32 = 30;
+
+    #[inline]
+    pub(super) fn new(issue: u64, ready: Until, blocked_by: Until) -> Timed {
+        const { assert!(Cause::ALL.len() <= 1 << Timed::CAUSE_BITS) };
+        let blocked = (issue - ready.cycle()).min(Timed::MOST_BLOCKED);
+        let causes = ready.cause_number() << Timed::CAUSE_BITS | blocked_by.cause_number();
+        let issue = issue.min(u64::MAX >> Timed::ISSUE_SHIFT);
+        Timed(issue << Timed::ISSUE_SHIFT | blocked << (2 * Timed::CAUSE_BITS) | causes)
+    }
+
+    pub(super) fn issue(self) -> u64 {
+        self.0 >> Timed::ISSUE_SHIFT
+    }
+
+    pub(super) fn blocked_cycles(self) -> u64 {
+        self.0 >> (2 * Timed::CAUSE_BITS) & Timed::MOST_BLOCKED
+    }
+
+    /// Its own, then the block's. A block that is too long to hold takes over the other.
+    fn causes(self) -> [Cause; 2] {
+        let own = if self.blocked_cycles() < Timed::MOST_BLOCKED { Timed::CAUSE_BITS } else { 0 };
+        [own, 0].map(|shift| Cause::numbered((self.0 >> shift) % (1 << Timed::CAUSE_BITS)))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -111,12 +135,13 @@ impl<'a> Run<'a> {
         let mut free = self.waves[wave].begin;
         let steps = self.steps(&self.waves[wave]).filter(|(op, ..)| op.is_instruction());
         steps.map(move |(op, _, timed)| {
-            let blocked = u64::from(timed.blocked_cycles);
-            let own = (timed.issue - blocked).saturating_sub(free);
+            let blocked = timed.blocked_cycles();
+            let [own_cause, block] = timed.causes();
+            let own = (timed.issue() - blocked).saturating_sub(free);
             let turn_cycles = if op.kind == Kind::Silent { 0 } else { turn };
-            free = timed.issue + turn_cycles;
-            let delays = [(timed.causes[0], own), (timed.causes[1], blocked)];
-            Issued { row: op.row as usize, cycle: timed.issue, delays, turn_cycles }
+            free = timed.issue() + turn_cycles;
+            let delays = [(own_cause, own), (block, blocked)];
+            Issued { row: op.row as usize, cycle: timed.issue(), delays, turn_cycles }
         })
     }
 
@@ -154,8 +179,9 @@ impl<'a> Run<'a> {
         for wave in &self.waves {
             // The start of each open visit, of its second iteration and of its latest.
             let mut open: Vec<([u64; 3], u64)> = Vec::new();
-            for (op, _, Timed { issue: now, .. }) in self.steps(wave) {
+            for (op, _, timed) in self.steps(wave) {
                 let Kind::Mark(number, boundary) = op.kind else { continue };
+                let now = timed.issue();
                 match (boundary, open.last_mut()) {
                     (Boundary::Enter, _) => open.push(([now; 3], 1)),
                     (Boundary::Again, Some(([_, second, latest], iterations))) => {

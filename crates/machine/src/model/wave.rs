@@ -2,7 +2,8 @@
 
 use super::agenda::Rank;
 use super::cause::{Cause, Until};
-use super::op::{GATES, Gate, Kind, NO_LINE, Op};
+use super::gates::Gates;
+use super::op::{Kind, NO_LINE, Op, Sharing};
 use super::run::Timed;
 use super::workload::Step;
 use crate::target::Interlocks;
@@ -15,6 +16,10 @@ const REMEMBERED: usize = 64;
 pub(super) struct Wave<'a> {
     /// What is left of its path.
     pub steps: &'a [Step],
+    /// The op of the first of those steps.
+    pub next: Option<&'a Op>,
+    /// The ops that it can issue without regard to other waves.
+    pub reach: Sharing,
     pub times: Vec<Timed>,
     pub simd: usize,
     /// Its place in the order of launch.
@@ -25,9 +30,13 @@ pub(super) struct Wave<'a> {
     /// When its next op could issue if the wave were alone.
     pub ready: Until,
     /// The last thing that it then had to wait for.
-    pub blocked_by: Cause,
+    pub blocked_by: Until,
     pub has_loaded_scales: bool,
-    gates: [Until; GATES],
+    /// The earliest that its next instruction can issue.
+    pub next_turn: Until,
+    /// They count from the start of its latest op.
+    gates: Gates,
+    latest_start: u64,
     lines: [Until; NO_LINE as usize + 2],
     counters: Box<[Outstanding; Counter::ALL.len()]>,
     registers: Vec<RegisterUse>,
@@ -63,6 +72,8 @@ impl<'a> Wave<'a> {
         let none = Outstanding { in_order: [Until::NOW; _], issued: 0, last_unordered: Until::NOW };
         Wave {
             steps: &[],
+            next: None,
+            reach: Sharing::None,
             times: Vec::new(),
             simd: 0,
             number: 0,
@@ -70,9 +81,11 @@ impl<'a> Wave<'a> {
             age: 0,
             rank: Rank::default(),
             ready: Until::NOW,
-            blocked_by: Cause::Issue,
+            blocked_by: Until::NOW,
             has_loaded_scales: false,
-            gates: [Until::NOW; GATES],
+            next_turn: Until::NOW,
+            gates: Gates::OPEN,
+            latest_start: 0,
             lines: [Until::NOW; _],
             counters: Box::new(std::array::from_fn(|_| none.clone())),
             registers: vec![
@@ -85,26 +98,20 @@ impl<'a> Wave<'a> {
     /// Starts on a path. All that the slot's last wave left behind lies in the past.
     pub(super) fn start(&mut self, steps: &'a [Step], cycle: u64) {
         (self.steps, self.times) = (steps, Vec::with_capacity(steps.len()));
-        self.gates = [Until::new(cycle, Cause::Issue); GATES];
-    }
-
-    /// The earliest that its next instruction can issue.
-    #[inline]
-    pub(super) fn next_turn(&self) -> Until {
-        self.gates[Gate::Any as usize]
+        (self.gates, self.latest_start) = (Gates::OPEN, cycle);
+        self.next_turn = Until::new(cycle, Cause::Issue);
     }
 
     /// When all of its memory operations have finished.
     pub(super) fn drained(&self) -> u64 {
         let last = self.counters.iter().map(|counter| counter.down_to(0));
-        last.fold(self.next_turn(), Until::max).cycle()
+        last.fold(self.next_turn, Until::max).cycle()
     }
 
     /// When `op` can issue, as far as this wave is concerned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ready_for(&self, op: &Op, capacities: &[u8; Counter::ALL.len()]) -> Until {
-        let [first, second] = op.waits_at.map(|gate| self.gates[gate as usize]);
-        let mut ready = first.max(second);
+        let mut ready = self.gates.open_at(op.waits_at, self.latest_start).max(self.next_turn);
         let mut at_least = |until: Until| {
             if until.cycle() > ready.cycle() {
                 ready = until;
@@ -129,9 +136,9 @@ impl<'a> Wave<'a> {
     /// Notes that `op` began its work at `start`.
     #[inline]
     pub(super) fn begin(&mut self, op: &Op, start: u64) {
-        for (gate, shut) in self.gates.iter_mut().zip(op.shuts) {
-            *gate = shut.later_by(start).max(*gate);
-        }
+        self.gates.advance(start.saturating_sub(self.latest_start), &op.shuts);
+        self.latest_start = start;
+        self.hold(op.holds.later_by(start));
     }
 
     #[inline]
@@ -140,11 +147,13 @@ impl<'a> Wave<'a> {
     }
 
     /// Nothing issues before `until`.
+    #[inline]
     pub(super) fn hold(&mut self, until: Until) {
-        self.gates.iter_mut().for_each(|gate| *gate = until.max(*gate));
+        self.next_turn = until.max(self.next_turn);
     }
 
     /// Raises the counters of `op` until `finish`.
+    #[inline]
     pub(super) fn count(&mut self, op: &Op, finish: u64) {
         let finish = Until::new(finish, op.awaited_as);
         for (counter, is_ordered) in op.counters.into_iter().flatten() {

@@ -89,6 +89,7 @@ pub(crate) fn work(work: &Work) -> Option<String> {
             vec![
                 rate(work.memory_bytes_per_second, "B"),
                 work.memory_peak_share.map(|share| of_peak(share, "DRAM's")),
+                work.memory_peak_share.filter(|share| *share > 1.0).map(|_| "so caches serve it".into()),
             ],
         ),
         clause(work.lds_bytes, "B of LDS", vec![Some(of_peak(work.lds_peak_share, "its"))]),
@@ -104,17 +105,11 @@ pub(crate) fn work(work: &Work) -> Option<String> {
         ),
     ];
     let clauses: Vec<_> = clauses.into_iter().flatten().collect();
-    let in_flight = work
-        .bytes_in_flight
-        .filter(|bytes| *bytes >= 1.0)
-        .zip(work.cycles_with_none_in_flight)
-        .map(|(bytes, cycles)| {
-            format!(
-                " A compute unit has {}B in flight, and a wave none for {} cycles.",
-                scaled(bytes),
-                whole(cycles)
-            )
-        });
+    let in_flight = work.bytes_in_flight.filter(|bytes| *bytes >= 1.0).map(|bytes| {
+        let none = work.cycles_with_none_in_flight.map(whole);
+        let none = none.map(|cycles| format!(", and a wave none for {cycles} cycles"));
+        format!(" A compute unit has {}B in flight{}.", scaled(bytes), none.unwrap_or_default())
+    });
     let clock = if work.assumes_peak_clock { ", with rates at the peak clock" } else { "" };
     (!clauses.is_empty()).then(|| {
         format!(

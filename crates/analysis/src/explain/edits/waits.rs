@@ -116,8 +116,10 @@ pub(in crate::explain) fn until_first_use(table: &Table<'_>, waits: &[Wait]) -> 
         .iter()
         .map(|(row, counter)| (*counter, *row))
         .max_by_key(|(_, row)| table.slot(*row).own().cycles)?;
-    let rows: Vec<_> =
-        blocked.iter().filter(|each| each.1 == counter).map(|(row, _)| *row).collect();
+    let is_alike = |(row, other): &&(usize, Counter)| {
+        *other == counter && code.loop_of(*row) == code.loop_of(costliest)
+    };
+    let rows: Vec<_> = blocked.iter().filter(is_alike).map(|(row, _)| *row).collect();
     let wait = waits.iter().find(|wait| wait.site.row.index() == costliest)?;
     let load = wait.operations.iter().find(|each| each.counter == counter)?.site.row.index();
     let uses_it = |row: &usize| {

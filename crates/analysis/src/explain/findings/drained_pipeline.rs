@@ -14,17 +14,18 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
     let is_changed =
         |(row, _): &(usize, _)| shown.sites.iter().any(|site| site.row.index() == *row);
     let costs: Costs = facts.waits_for_loads().0.into_iter().filter(is_changed).collect();
-    let what = match shown.kind {
-        EditKind::LoosenWait => {
-            "Waits for 0 drain loads straight into LDS that were issued for later"
-        }
-        _ => "Waits block on loads whose registers are first read later",
+    let (title, what) = match shown.kind {
+        EditKind::LoosenWait => (
+            "Drained memory pipeline",
+            "Waits for 0 drain loads straight into LDS that were issued for later",
+        ),
+        _ => ("Waits come too early", "Waits block on loads whose registers are first read later"),
     };
     let evidence = format!("{what}. They take {}.", facts.of_wave_time(&costs));
     Some(facts.finding_with(
         tried,
         &costs,
-        ["drained_pipeline", "Drained memory pipeline"],
+        ["drained_pipeline", title],
         evidence,
     ))
 }

@@ -46,7 +46,7 @@ mod tests {
     fn fires(work_before: u32, work_after: u32) -> [bool; 3] {
         let add = "v_add_f32 v2, v2, v2";
         let source = format!(
-            "loop 32\n {work_before} * {add}\n LOAD\n WAIT_LOAD | stall 300\n v_mov_b32 v3, v1\n {work_after} * {add}\n end"
+            "loop 32\n {work_before} * {add}\n LOAD\n WAIT_LOAD | stall 300\n v_mov_b32 v3, v1\n {work_after} * {add}\n v_mov_b32 v3, v1\n end"
         );
         families(&source).map(|script| finding("shallow_prefetch", &script).is_some())
     }

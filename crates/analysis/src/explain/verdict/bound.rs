@@ -12,6 +12,7 @@ use crate::replay::bytes;
 /// A limit that needs this share of the time binds, and from the next one on nothing else matters.
 const BINDING_SHARE: f64 = 0.8;
 const AT_FLOOR_SHARE: f64 = 0.93;
+const ASLEEP_SHARE: f64 = 0.4;
 /// Otherwise a part bounds it if it would gain this part of its distance from the floor without
 /// that part's cost, and no less than the next share of its time.
 const TELLING_PART: f64 = 0.2;
@@ -148,9 +149,14 @@ impl Bound {
             None => (kind_of(highest), highest.label(), cycles),
         };
         let share = floor_cycles / unit.cycles;
+        let what = match highest {
+            Floor::MemoryPath if floor == highest.label() => "The path to the first cache",
+            _ => "That",
+        };
         let near_floor = (share >= BINDING_SHARE)
-            .then(|| (floor_kind, format!("That alone needs {} of the time.", percent(share))));
-        let (on_busy_unit, reason) = near_floor
+            .then(|| (floor_kind, format!("{what} alone needs {} of the time.", percent(share))));
+        let (on_busy_unit, reason) = asleep(unit, fitted)
+            .or(near_floor)
             .or_else(|| busy_valu(kernel, unit))
             .or_else(|| unexplained(kernel, fitted))
             .or_else(|| by_gains(kernel, fitted, cycles / unit.cycles))
@@ -207,6 +213,13 @@ fn launch(kernel: &KernelExplanation) -> Option<(BoundKind, String)> {
         percent(achieved.empty_share)
     );
     Some((BoundKind::Launch, reason))
+}
+
+/// Sleep counts towards a wave's own issue, which would then be the wrong word for it.
+fn asleep(unit: &Unit<'_>, fitted: &Fitted<'_>) -> Option<(BoundKind, String)> {
+    let share = unit.body.sleep_cycles(fitted.workload().code()) / unit.cycles;
+    let reason = format!("The waves sleep, by s_sleep, for {} of the time.", percent(share));
+    (share >= ASLEEP_SHARE).then_some((BoundKind::Issue, reason))
 }
 
 /// The VALU's floor lets waves share every turn that they could, which few real ones do.

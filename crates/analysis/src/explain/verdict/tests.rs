@@ -33,6 +33,13 @@ fn each_limit_gives_its_verdict() {
 }
 
 #[test]
+fn sleep_is_named_for_what_it_is() {
+    let waves = (0..8).map(|wave| ([0, wave % 4, 0], 100 + i64::from(wave / 4) * 5000));
+    let filled = explain(&gfx9("loop 8\n s_sleep 9 | stall 540\n end").waves(waves));
+    assert!(filled.bound.unwrap().reason.contains("s_sleep"));
+}
+
+#[test]
 fn a_kernel_at_its_floor_is_told_so() {
     // Two rounds on the one compute unit show that the grid is not too small.
     let waves = (0..8).map(|wave| ([0, wave % 4, 0], 100 + i64::from(wave / 4) * 8400));

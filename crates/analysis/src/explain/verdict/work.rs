@@ -4,9 +4,11 @@ use serde::Serialize;
 use wavelens_machine::Unit as Pipe;
 
 use super::Unit;
-use crate::explain::KernelExplanation;
+use crate::explain::{Activity, KernelExplanation};
 use crate::explain::fitted::Fitted;
 use crate::explain::pass::InFlightSums;
+
+const HELD_BACK_SHARE: f64 = 0.4;
 
 /// The work of one wave in an iteration of the main loop, or else in its life.
 ///
@@ -42,7 +44,8 @@ pub struct Work {
     pub assumes_peak_clock: bool,
     /// The mean bytes that a compute unit has asked for and not yet waited for.
     pub bytes_in_flight: Option<f64>,
-    /// The cycles in which the wave has no load in flight.
+    /// The cycles in which the wave has no load in flight; `None` where that is mostly because
+    /// its loads stall before they issue.
     pub cycles_with_none_in_flight: Option<f64>,
 }
 
@@ -79,6 +82,8 @@ impl Work {
         let floors = unit.floors;
         let means =
             in_flight.means(unit.body.rows().map(|(row, _)| row)).filter(|_| memory_bytes > 0.0);
+        let stalls = kernel.parts.iter().find(|part| part.activity == Activity::MemoryStall);
+        let is_held_back = stalls.is_some_and(|part| kernel.share(part.cycles) > HELD_BACK_SHARE);
         Work {
             loop_number: unit.main_loop.map(|(_, main)| main.number),
             memory_bytes,
@@ -96,7 +101,7 @@ impl Work {
             lds_peak_share: floors.lds / unit.cycles,
             assumes_peak_clock: traced_clock.is_none(),
             bytes_in_flight: means.map(|[lane_bytes, _]| lane_bytes * f64::from(lanes) * on_unit),
-            cycles_with_none_in_flight: means.map(|[_, share]| share * unit.cycles),
+            cycles_with_none_in_flight: means.filter(|_| !is_held_back).map(|[_, share]| share * unit.cycles),
         }
     }
 }
