@@ -151,6 +151,13 @@ fn steps(shared: &Path) {
     }
     let error = mean_error(all.iter().map(|step| step.predicted_change - step.real_change));
     println!("mean error of the next build: {:.1} points", 100.0 * error);
+    let mut pairs = accuracy::pairs(shared);
+    pairs.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
+    let error = mean_error(pairs.iter().map(|(_, error)| *error));
+    println!("{} ordered pairs of builds: mean error {:.1}%", pairs.len(), 100.0 * error);
+    for ([earlier, later], error) in pairs.iter().take(8) {
+        println!("  {later} like {earlier}: {:+.1}%", 100.0 * error);
+    }
 }
 
 /// Both run the body of a real GEMM's main loop: llvm-mca for one wave, and the model for 4 to 16.

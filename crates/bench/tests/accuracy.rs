@@ -33,18 +33,19 @@ fn no_floor_is_above_a_real_loop() {
 }
 
 #[test]
-fn the_next_build_is_foretold_where_its_accesses_stay_the_same() {
+fn the_next_build_is_foretold() {
     let Some(shared) = shared("") else { return };
     let all = accuracy::steps(&shared);
     let errors: Vec<_> = all.iter().map(|step| step.predicted_change - step.real_change).collect();
-    assert!(errors[..4].iter().all(|error| error.abs() < 0.03), "{errors:?}");
-    assert!(mean_error(errors) < 0.06);
+    assert!(mean_error(errors.clone()) < 0.04, "{errors:?}");
+    for step in all.iter().filter(|step| step.real_change.abs() > 0.05) {
+        assert!(step.predicted_change * step.real_change > 0.0, "{:?}", step.builds);
+    }
+    assert!(all[3].predicted_change.abs() < 0.05);
+    findings_name_the_changes_that_authors_made_and_what_they_gained(&all);
 }
 
-#[test]
-fn findings_name_the_changes_that_authors_made_and_what_they_gained() {
-    let Some(shared) = shared("") else { return };
-    let all = accuracy::steps(&shared);
+fn findings_name_the_changes_that_authors_made_and_what_they_gained(all: &[accuracy::Step]) {
     let errors = all[..3].iter().map(|step| {
         let (rank, finding) = step.foretelling().unwrap();
         let gain = finding.predicted_gain_share;

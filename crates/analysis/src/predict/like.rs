@@ -114,6 +114,7 @@ impl Options {
         let mut all = earlier.map_or(Conditions::ideal(target), |earlier| earlier.conditions);
         if let Some(cycles) = self.memory_latency_cycles {
             (all.memory_latency_cycles, all.memory_latency_spread) = (cycles.into(), 0.0);
+            all.burst_bytes = None;
         }
         let latency = all.memory_latency_cycles;
         let Some(earlier) = earlier else {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use wavelens_analysis::explain::{EditKind, Finding, KernelExplanation};
+use wavelens_analysis::Capture;
+use wavelens_analysis::explain::{self, EditKind, Finding, KernelExplanation, Modelling};
 use wavelens_analysis::predict::{Like, Options};
 
 use super::open;
@@ -14,6 +15,13 @@ const STEPS: [[&str; 2]; 5] = [
     ["tuning/ping-pong/0", "tuning/ping-pong/1"],
     ["tuning/ping-pong/1", "tuning/ping-pong/2"],
     ["tuning/tiles/256x128.tar.gz", "tuning/tiles/256x256.tar.gz"],
+];
+
+/// The builds of each kernel.
+const SERIES: [&[&str]; 3] = [
+    &[STEPS[0][0], STEPS[0][1], STEPS[1][0], STEPS[1][1], "corpus/gfx950-triton-tuned"],
+    &[STEPS[2][0], STEPS[2][1], STEPS[3][1]],
+    &STEPS[4],
 ];
 
 /// The edit of each step, with how the first instruction that it concerns begins.
@@ -61,9 +69,7 @@ pub fn steps(shared: &Path) -> Vec<Step> {
         let [earlier, later] = [0, 1].map(|side| {
             captures[side].dispatches()[0].explain(&Default::default()).kernels.remove(0)
         });
-        let mut options = Options::default();
-        options.like = Like::of(captures[0].dispatches());
-        let predicted = captures[1].dispatches()[0].predict(&options).remove(0).expect("code");
+        let predicted = predicted_iteration(&captures[1], &like(&captures[0]));
         let iteration =
             |kernel: &KernelExplanation| kernel.main_loop().expect("a loop").mean_iteration_cycles;
         let elapsed =
@@ -71,13 +77,41 @@ pub fn steps(shared: &Path) -> Vec<Step> {
         Step {
             builds,
             real_change: iteration(&later) / iteration(&earlier) - 1.0,
-            predicted_change: predicted.main_loop().expect("a loop").mean_iteration_cycles
-                / iteration(&earlier)
-                - 1.0,
+            predicted_change: predicted / iteration(&earlier) - 1.0,
             elapsed_change: elapsed(&later) / elapsed(&earlier) - 1.0,
             earlier,
             change,
         }
     };
     STEPS.into_iter().zip(CHANGES).map(step).collect()
+}
+
+/// Each build of a kernel, predicted like each other one: the two, and by what share the
+/// predicted iteration is too long.
+pub fn pairs(shared: &Path) -> Vec<([&'static str; 2], f64)> {
+    let mut all = Vec::new();
+    for builds in SERIES {
+        let captures: Vec<_> = builds.iter().map(|build| open(&shared.join(build))).collect();
+        let likes: Vec<_> = captures.iter().map(like).collect();
+        for (later, capture) in builds.iter().zip(&captures) {
+            let options = explain::Options::modelled(Modelling::None);
+            let kernel = capture.dispatches()[0].explain(&options).kernels.remove(0);
+            let real = kernel.main_loop().expect("a loop").mean_iteration_cycles;
+            for (earlier, like) in builds.iter().zip(&likes).filter(|(build, _)| *build != later) {
+                all.push(([*earlier, *later], predicted_iteration(capture, like) / real - 1.0));
+            }
+        }
+    }
+    all
+}
+
+fn like(capture: &Capture) -> Options {
+    let mut options = Options::default();
+    options.like = Like::of(capture.dispatches());
+    options
+}
+
+fn predicted_iteration(capture: &Capture, like: &Options) -> f64 {
+    let kernel = capture.dispatches()[0].predict(like).remove(0).expect("code");
+    kernel.main_loop().expect("a loop").mean_iteration_cycles
 }

@@ -7,7 +7,7 @@ mod stretches;
 
 use std::path::{Path, PathBuf};
 
-pub use builds::{Step, steps};
+pub use builds::{Step, pairs, steps};
 pub use gaps::{Gap, gaps};
 pub use loops::{RealLoop, loops};
 pub use stretches::{Stretch, stretches};

@@ -89,7 +89,9 @@ pub(crate) fn work(work: &Work) -> Option<String> {
             vec![
                 rate(work.memory_bytes_per_second, "B"),
                 work.memory_peak_share.map(|share| of_peak(share, "DRAM's")),
-                work.memory_peak_share.filter(|share| *share > 1.0).map(|_| "so caches serve it".into()),
+                work.memory_peak_share
+                    .filter(|share| *share > 1.0)
+                    .map(|_| "so caches serve it".into()),
             ],
         ),
         clause(work.lds_bytes, "B of LDS", vec![Some(of_peak(work.lds_peak_share, "its"))]),

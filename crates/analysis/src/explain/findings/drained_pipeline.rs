@@ -22,12 +22,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Option<Finding> {
         _ => ("Waits come too early", "Waits block on loads whose registers are first read later"),
     };
     let evidence = format!("{what}. They take {}.", facts.of_wave_time(&costs));
-    Some(facts.finding_with(
-        tried,
-        &costs,
-        ["drained_pipeline", title],
-        evidence,
-    ))
+    Some(facts.finding_with(tried, &costs, ["drained_pipeline", title], evidence))
 }
 
 #[cfg(test)]

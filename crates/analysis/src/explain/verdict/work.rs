@@ -4,9 +4,9 @@ use serde::Serialize;
 use wavelens_machine::Unit as Pipe;
 
 use super::Unit;
-use crate::explain::{Activity, KernelExplanation};
 use crate::explain::fitted::Fitted;
 use crate::explain::pass::InFlightSums;
+use crate::explain::{Activity, KernelExplanation};
 
 const HELD_BACK_SHARE: f64 = 0.4;
 
@@ -101,7 +101,9 @@ impl Work {
             lds_peak_share: floors.lds / unit.cycles,
             assumes_peak_clock: traced_clock.is_none(),
             bytes_in_flight: means.map(|[lane_bytes, _]| lane_bytes * f64::from(lanes) * on_unit),
-            cycles_with_none_in_flight: means.filter(|_| !is_held_back).map(|[_, share]| share * unit.cycles),
+            cycles_with_none_in_flight: means
+                .filter(|_| !is_held_back)
+                .map(|[_, share]| share * unit.cycles),
         }
     }
 }
