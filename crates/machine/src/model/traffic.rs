@@ -61,7 +61,7 @@ impl Workload<'_> {
                 }
                 (Kind::Wait(limits), _) => {
                     let left = counter.and_then(|counter| limits.get(counter));
-                    let retired = left.map_or(0, |left| open.len().saturating_sub(left.into()));
+                    let retired = left.map_or(0, |left| open.len().saturating_sub(left));
                     if retired > 0 {
                         visit(std::mem::take(&mut new_bytes), open_bytes);
                         open_bytes -= open.drain(..retired).sum::<u64>();

@@ -154,6 +154,6 @@ pub(crate) fn scaled(value: f64) -> String {
 }
 
 pub(crate) fn significant(value: f64) -> String {
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
     format!("{value:.decimals$}")
 }

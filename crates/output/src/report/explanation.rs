@@ -111,6 +111,7 @@ fn edit(edit: &ProposedEdit) -> Edit {
             EditKind::LoosenWait => "loosen",
             EditKind::WaitLater => "wait later",
             EditKind::TakeTurns => "take turns",
+            EditKind::WholeLines => "whole lines",
             _ => "move",
         },
         rows: edit.sites.iter().map(|site| site.row.index()).collect(),
