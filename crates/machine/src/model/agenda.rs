@@ -58,7 +58,7 @@ impl<const DEPTH: u32> Agenda<DEPTH> {
 
     #[inline]
     fn set(&mut self, rank: Rank, mut key: u64) {
-        let mut node = 1 << DEPTH | rank.0 as usize % (1 << DEPTH);
+        let mut node = (1 << DEPTH) + rank.0 as usize % (1 << DEPTH);
         for _ in 0..DEPTH {
             self.nodes[node] = key;
             key = key.min(self.nodes[node ^ 1]);

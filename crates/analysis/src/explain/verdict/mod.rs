@@ -65,7 +65,7 @@ impl<'a> Unit<'a> {
         let mut floors = body.floors(code, sharing);
         // Waves that beat a floor of the assumed GPU ran on another.
         if floors.binding().1 > cycles {
-            floors = least_floors(workload, &body, sharing, &other_targets(&traced.choice), text);
+            floors = least_floors(workload, &body, sharing, &other_targets(traced.choice), text);
         }
         Unit { main_loop, body, cycles: cycles.max(1.0), sharing, floors }
     }
