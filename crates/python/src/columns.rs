@@ -48,9 +48,9 @@ impl Buffers {
         encode: impl Fn(i64) -> [u8; BYTES],
     ) -> io::Result<()> {
         // Python gets a `MemoryError`, where a failed allocation would end it.
-        self.values.try_reserve(column.values.len() * BYTES)?;
-        self.is_present.resize((self.rows + column.values.len()).div_ceil(8), 0);
-        for value in &column.values {
+        self.values.try_reserve(column.rows() * BYTES)?;
+        self.is_present.resize((self.rows + column.rows()).div_ceil(8), 0);
+        for value in column.cells() {
             self.values.extend_from_slice(&encode(value.unwrap_or(0)));
             self.is_present[self.rows / 8] |= u8::from(value.is_some()) << (self.rows % 8);
             self.lacks_values |= value.is_none();

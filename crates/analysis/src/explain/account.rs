@@ -8,7 +8,7 @@ pub use super::turn::Turn;
 
 use super::pass::SingleWalker;
 use super::program::Program;
-use super::{Explanation, LoopVisit, WaitLink};
+use super::{Explanation, LoopVisit, Modelling, Options, WaitLink, loop_numbers};
 use crate::KernelIndex;
 use crate::{Dispatch, ListedWave};
 
@@ -100,6 +100,23 @@ impl<'a> Accounts<'a> {
         Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers }
     }
 
+    /// The same as from the default explanation, whose pass over the waves is spared where the
+    /// profile proves which loops repeated.
+    pub fn of(dispatch: &'a Dispatch) -> Accounts<'a> {
+        Accounts::from_profile(dispatch).unwrap_or_else(|| {
+            Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)))
+        })
+    }
+
+    fn from_profile(dispatch: &'a Dispatch) -> Option<Accounts<'a>> {
+        let (program, mut loop_numbers) = (Program::new(dispatch), FxHashMap::default());
+        for (kernel, profile) in dispatch.profile().kernels.iter().enumerate() {
+            let numbers = loop_numbers::from_profile(&program, profile)?.into_iter();
+            loop_numbers.extend(numbers.map(|(nest, number)| ((kernel, nest), number)));
+        }
+        Some(Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers })
+    }
+
     /// The place of a wave's kernel in the profile.
     pub fn kernel(&self, wave: &ListedWave<'_>) -> Option<usize> {
         self.kernels.of(wave.entry)
@@ -127,9 +144,14 @@ impl Reader<'_> {
             |visit: LoopVisit| Some(LoopVisit { number: number(visit.number as usize)?, ..visit });
         Account {
             iterations: iterations(&log.crossings, log.turns.len(), number),
-            turns: log.turns.into_iter().map(|(_, turn)| turn).collect(),
+            turns: log.turns,
             loops: log.loops.into_iter().filter_map(numbered).collect(),
             waits: log.waits,
         }
+    }
+
+    /// Takes back an account, whose memory makes the next ones cheaper.
+    pub fn reuse(&mut self, account: Account) {
+        self.walker.reuse(account.waits);
     }
 }

@@ -13,7 +13,7 @@ use super::{
     Activity, Elapsed, KernelExplanation, MatrixTiming, Options, Pipes, barriers, caveats,
     findings, loops, occupancy, waits, wave,
 };
-use super::{Modelling, Paths, exit, verdict};
+use super::{Modelling, Paths, exit, loop_numbers, verdict};
 use crate::{Clocks, Dispatch};
 
 pub(super) fn kernel(
@@ -28,7 +28,7 @@ pub(super) fn kernel(
     let mut table = Table::new(program, profile, &sums);
     let first_hits = || profile.rows.first().map_or(0, |(_, cost)| cost.hits);
     let waves = if table.has_waves { sums.waves } else { first_hits() };
-    table.loop_numbers = loops::numbers(&table, &sums.nests, waves);
+    table.loop_numbers = loop_numbers::of(&table, &sums.nests, waves);
 
     let waits = waits::of(&table, &sums.links.all);
     let charges = cycles::charges(&waits);

@@ -82,24 +82,6 @@ pub struct Phases {
     pub other_cycles: u64,
 }
 
-/// Numbers the loops of the program that the kernel repeated.
-pub(super) fn numbers(table: &Table<'_>, sums: &Nests, waves: u64) -> BTreeMap<usize, u32> {
-    let (tree, heads) = (&table.program.loops, &table.program.heads);
-    let hits = |nest: usize| heads[nest].map_or(0, |row| table.slot(row).hits);
-    let repeats = |nest: &usize| match sums.get(nest) {
-        Some(sums) => sums.iterations.count > sums.trips.count,
-        None => {
-            tree.copies(*nest).is_some() || hits(*nest) > tree.parent(*nest).map_or(waves, hits)
-        }
-    };
-    let ran = table
-        .rows()
-        .filter_map(|(row, ..)| tree.nest_of(row).filter(|nest| heads[*nest] == Some(row)));
-    let mut repeated: Vec<_> = ran.filter(repeats).collect();
-    repeated.sort_by_key(|nest| (tree.header_and_first(&table.program.code, *nest)[1], *nest));
-    repeated.into_iter().zip(1..).collect()
-}
-
 pub(super) fn of(
     table: &Table<'_>,
     sums: &Nests,

@@ -36,6 +36,7 @@ mod findings;
 mod fitted;
 #[cfg(test)]
 pub(crate) mod lab;
+mod loop_numbers;
 mod loops;
 mod markers;
 mod missed;

@@ -87,6 +87,11 @@ impl Paths {
     }
 }
 
+/// Whether some may have left at once, of whole waves with so few and so many instructions.
+pub(super) fn may_leave_early([fewest, most]: [usize; 2]) -> bool {
+    fewest as f64 <= MOST_INSTRUCTION_SHARE * most as f64
+}
+
 /// The most instructions of a wave that left at once, or 0. All that work ran more.
 pub(super) fn most_early_instructions(routes: &Routes) -> u64 {
     let spreads =

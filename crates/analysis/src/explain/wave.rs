@@ -47,7 +47,7 @@ pub struct WaveDetail {
 pub(super) fn detail(log: WaveLog, table: &Table<'_>) -> WaveDetail {
     let time = |cycles: u64| Time { cycles, exposed: 0 };
     let mut slots = BTreeMap::<usize, (Slot, BTreeMap<Counter, u64>)>::new();
-    for (index, turn) in &log.turns {
+    for (index, turn) in log.slots.iter().zip(&log.turns) {
         let (slot, _) = slots.entry(*index as usize).or_default();
         for (sum, cycles) in
             [&mut slot.idle, &mut slot.stall, &mut slot.busy].into_iter().zip(turn.cycles())
@@ -56,8 +56,7 @@ pub(super) fn detail(log: WaveLog, table: &Table<'_>) -> WaveDetail {
         }
     }
     for wait in &log.waits {
-        let (_, charged) =
-            slots.entry(log.turns[wait.instruction as usize].0 as usize).or_default();
+        let (_, charged) = slots.entry(log.slots[wait.instruction as usize] as usize).or_default();
         wait.counter
             .into_iter()
             .for_each(|counter| *charged.entry(counter).or_default() += wait.cycles);

@@ -87,6 +87,7 @@ fn kernel(listing: &Listing, rows: &[(RowId, Cost)], gfxip: Option<u32>) -> Kern
     }
     let (first, symbol) = (listing[rows[0].0].pc, listing.symbol_of(rows[0].0).cloned());
     KernelProfile {
+        whole_wave_instructions: None,
         name: symbol
             .as_ref()
             .map_or_else(|| from_waves::unnamed(first), |symbol| symbol.name().clone()),

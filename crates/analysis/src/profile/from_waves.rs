@@ -115,6 +115,7 @@ fn kernels(
             unmatched,
             rows,
             categories: waves.tally.by_category(),
+            whole_wave_instructions: waves.whole_instructions,
         }
     };
     by_kernel.into_iter().map(profile).collect()

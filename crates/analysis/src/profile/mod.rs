@@ -79,6 +79,8 @@ pub struct KernelProfile {
     pub rows: Vec<(RowId, Cost)>,
     /// All its instructions by category.
     pub categories: Vec<(Category, Cost)>,
+    /// The fewest and the most of a wave that the trace holds whole.
+    pub(crate) whole_wave_instructions: Option<[usize; 2]>,
 }
 
 /// What one shader engine's trace holds.

@@ -15,6 +15,8 @@ pub(super) struct Waves {
     pub(super) count: u64,
     pub(super) cut_off: u64,
     pub(super) pre_empted: u64,
+    /// The fewest and the most of a whole wave.
+    pub(super) whole_instructions: Option<[usize; 2]>,
     /// Engine and compute unit.
     pub(super) units: BTreeSet<(u32, u8)>,
 }
@@ -26,6 +28,12 @@ impl Waves {
         self.cut_off += other.cut_off;
         self.pre_empted += other.pre_empted;
         self.units.extend(other.units);
+        other.whole_instructions.into_iter().flatten().for_each(|count| self.note_whole(count));
+    }
+
+    fn note_whole(&mut self, instructions: usize) {
+        let [fewest, most] = self.whole_instructions.get_or_insert([instructions; 2]);
+        (*fewest, *most) = (instructions.min(*fewest), instructions.max(*most));
     }
 }
 
@@ -117,6 +125,9 @@ impl Survey {
         waves.count += 1;
         waves.cut_off += u64::from(!wave.complete);
         waves.pre_empted += u64::from(wave.contexts > 0);
+        if wave.complete {
+            waves.note_whole(wave.instructions.len());
+        }
         waves.units.insert((self.summary.number, wave.place.cu));
     }
 }

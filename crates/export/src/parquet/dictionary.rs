@@ -16,6 +16,8 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 use rustc_hash::FxHashMap;
 
+use crate::tables::Column;
+
 /// Values below this are found without hashing.
 const SMALL_VALUES: usize = 1 << 16;
 /// More would not fit an index of 16 bits.
@@ -40,24 +42,22 @@ impl Indexed {
         Indexed { distinct: vec![value], rows, ..Indexed::default() }
     }
 
-    pub(super) fn extend(&mut self, values: &[Option<i64>]) {
-        assert!(self.rows + values.len() <= MOST_ROWS);
+    pub(super) fn extend(&mut self, column: &Column) {
+        assert!(self.rows + column.rows() <= MOST_ROWS);
+        self.nulls.extend(column.nulls.iter().map(|row| self.rows as u16 + row));
+        self.rows += column.rows();
         let mut indexes = std::mem::take(&mut self.indexes);
-        let mut count = indexes.len();
-        indexes.resize(count + values.len(), 0);
-        for (row, value) in (self.rows..).zip(values) {
-            let Some(value) = *value else {
-                self.nulls.push(row as u16);
-                continue;
-            };
-            indexes[count] = match self.small_places.get(value as usize) {
-                Some(place @ 1..) => place - 1,
-                _ => self.look_up(value),
-            };
-            count += 1;
+        let first = indexes.len();
+        // New values are few, so a loop with no call in it does most of the work.
+        let small = |value: &i64| self.small_places.get(*value as usize).copied().unwrap_or(0);
+        indexes.extend(column.values.iter().map(|value| small(value).wrapping_sub(1)));
+        for (indexes, values) in indexes[first..].chunks_mut(64).zip(column.values.chunks(64)) {
+            if indexes.iter().fold(false, |any, index| any | (*index == u16::MAX)) {
+                let unknown = indexes.iter_mut().zip(values).filter(|it| *it.0 == u16::MAX);
+                unknown.for_each(|(index, value)| *index = self.look_up(*value));
+            }
         }
-        indexes.truncate(count);
-        (self.indexes, self.rows) = (indexes, self.rows + values.len());
+        self.indexes = indexes;
     }
 
     #[cold]

@@ -53,10 +53,12 @@ impl<'a> Group<'a> {
         for ((gathered, texts), column) in self.columns.iter_mut().zip(&batch.columns) {
             texts.extend_from_slice(&column.texts[texts.len()..]);
             match gathered {
-                Gathered::Indexed(indexed) => indexed.extend(&column.values),
+                Gathered::Indexed(indexed) => indexed.extend(column),
                 Gathered::Plain(values, is_present) => {
-                    column.values.iter().flatten().for_each(|value| values.push(*value));
-                    is_present.extend(column.values.iter().map(|it| i16::from(it.is_some())));
+                    values.extend_from_slice(&column.values);
+                    is_present.resize(self.rows, 1);
+                    let added = &mut is_present[self.rows - batch.rows()..];
+                    column.nulls.iter().for_each(|row| added[usize::from(*row)] = 0);
                 }
             }
         }

@@ -94,13 +94,13 @@ fn the_library_reads_back_every_value_of_the_tables() {
     };
     let mut files: Vec<_> = Table::ALL.iter().map(open).collect();
     let mut check = |batch: &tables::Batch| {
+        let columns: Vec<Vec<_>> = batch.columns.iter().map(|it| it.cells().collect()).collect();
         for row in 0..batch.rows() {
             let cells = files[batch.table as usize].next().unwrap()?.into_columns();
             assert_eq!(cells[1].1, Cell::Long(1));
-            for ((name, cell), (field, column)) in
-                cells[2..].iter().zip(batch.table.fields().iter().zip(&batch.columns))
-            {
-                let expected = column.values[row].map_or(Cell::Null, |value| match field.kind {
+            for (index, (name, cell)) in cells[2..].iter().enumerate() {
+                let (field, column) = (batch.table.fields()[index], &batch.columns[index]);
+                let expected = columns[index][row].map_or(Cell::Null, |value| match field.kind {
                     Kind::Bool => Cell::Bool(value != 0),
                     Kind::Int32 => Cell::Int(value as i32),
                     Kind::Int64 => Cell::Long(value),

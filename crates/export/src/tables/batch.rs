@@ -33,8 +33,10 @@ pub struct Field {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Column {
-    /// One for each row; `None` is unknown.
-    pub values: Vec<Option<i64>>,
+    /// One for each row that has a value.
+    pub values: Vec<i64>,
+    /// The other rows, in order.
+    pub nulls: Vec<u16>,
     /// The distinct texts of the column so far. Later batches of a dispatch only add to them.
     pub texts: Vec<Arc<str>>,
     indexes: FxHashMap<Arc<str>, i64>,
@@ -74,7 +76,7 @@ impl Batch {
 
     /// How many rows it has.
     pub fn rows(&self) -> usize {
-        self.columns[0].values.len()
+        self.columns[0].rows()
     }
 
     #[inline(always)]
@@ -85,18 +87,55 @@ impl Batch {
                 Cell::Number(value) => value,
                 Cell::Text(text) => text.map(|text| column.index_of(text)),
             };
-            column.values.push(value);
+            column.push(value);
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.columns.iter_mut().for_each(|column| column.values.clear());
+        for column in &mut self.columns {
+            column.values.clear();
+            column.nulls.clear();
+        }
     }
 }
 
 impl Column {
-    pub(super) fn extend(&mut self, values: impl Iterator<Item = Option<impl TryInto<i64>>>) {
-        self.values.extend(values.map(|value| value?.try_into().ok()));
+    /// How many rows it has.
+    pub fn rows(&self) -> usize {
+        self.values.len() + self.nulls.len()
+    }
+
+    /// One for each row; `None` is unknown.
+    pub fn cells(&self) -> impl Iterator<Item = Option<i64>> {
+        let (mut values, mut nulls) = (self.values.iter(), self.nulls.iter().peekable());
+        (0..self.rows()).map(move |row| match nulls.next_if(|null| usize::from(**null) == row) {
+            Some(_) => None,
+            None => values.next().copied(),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, value: Option<i64>) {
+        match value {
+            Some(value) => self.values.push(value),
+            None => self.nulls.push(self.rows() as u16),
+        }
+    }
+
+    #[inline]
+    pub(super) fn repeat(&mut self, value: Option<impl Into<i64>>, count: usize) {
+        let first = self.rows();
+        match value {
+            Some(value) => self.values.resize(self.values.len() + count, value.into()),
+            None => self.nulls.extend((first..first + count).map(|row| row as u16)),
+        }
+    }
+
+    /// Adds rows whose values are to be filled in.
+    pub(super) fn grow(&mut self, count: usize) -> &mut [i64] {
+        let first = self.values.len();
+        self.repeat(Some(0), count);
+        &mut self.values[first..]
     }
 
     pub(super) fn index_of(&mut self, text: &str) -> i64 {

@@ -7,7 +7,6 @@ use std::io;
 
 use wavelens_analysis::Dispatch;
 use wavelens_analysis::explain::account::Accounts;
-use wavelens_analysis::explain::{Modelling, Options};
 
 pub use batch::{Batch, Column, Field, Kind};
 
@@ -83,16 +82,15 @@ impl Table {
     }
 }
 
-/// Gives `take` the rows of the `wanted` tables, in one pass besides those of the profile and, for
-/// loops and waits, the explanation. No batch is empty, and the first error of `take` is the result.
+/// Gives `take` the rows of the `wanted` tables, in one pass besides the profile's and any that
+/// [`Accounts::of`] takes. No batch is empty, and the first error of `take` is the result.
 pub fn read(
     dispatch: &Dispatch,
     wanted: &[Table],
     take: &mut dyn FnMut(&Batch) -> io::Result<()>,
 ) -> io::Result<()> {
     let follows_waves = wanted.contains(&Table::Instructions) || wanted.contains(&Table::Waits);
-    let accounts = follows_waves
-        .then(|| Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None))));
+    let accounts = follows_waves.then(|| Accounts::of(dispatch));
     let reader = accounts.as_ref().map(Accounts::reader);
     rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
 }

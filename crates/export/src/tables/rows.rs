@@ -23,8 +23,6 @@ pub(super) struct Rows<'a> {
     take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
     engine: u32,
     wave_id: u32,
-    /// Those of the instructions that are being added.
-    costs: Vec<Cost>,
 }
 
 impl<'a> Rows<'a> {
@@ -36,7 +34,7 @@ impl<'a> Rows<'a> {
     ) -> Rows<'a> {
         let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
         let batches = Table::ALL.iter().map(batch).collect();
-        Rows { profile, reader, batches, take, engine: 0, wave_id: 0, costs: Vec::new() }
+        Rows { profile, reader, batches, take, engine: 0, wave_id: 0 }
     }
 
     pub(super) fn read(mut self, dispatch: &Dispatch) -> io::Result<()> {
@@ -123,8 +121,6 @@ impl<'a> Rows<'a> {
             self.batches[Table::Instructions as usize].as_mut().filter(|_| first < wave.rows.len())
         {
             let steps = first..wave.rows.len().min(first + BATCH_ROWS - batch.rows());
-            self.costs.clear();
-            self.costs.extend(costs.by_ref().take(steps.len()));
             let (instructions, rows) =
                 (&wave.instructions[steps.clone()], &wave.rows[steps.clone()]);
             let [wave_id, step, row_id, category, cycle, latency, stall, idle, in_loop, iteration] =
@@ -132,23 +128,31 @@ impl<'a> Rows<'a> {
             else {
                 unreachable!("these are the table's fields")
             };
-            wave_id.extend(steps.clone().map(|_| Some(self.wave_id)));
-            step.extend(steps.clone().map(Some));
-            row_id.extend(rows.iter().map(|row| row.map(RowId::index)));
+            wave_id.repeat(Some(self.wave_id), steps.len());
+            step.values.extend(steps.clone().map(|step| step as i64));
+            let number = |row: &Option<RowId>| row.map(|row| row.index() as i64);
+            // With no early exit and no branch, both are vector code.
+            match rows.iter().fold(false, |any, row| any | row.is_none()) {
+                true => rows.iter().for_each(|row| row_id.push(number(row))),
+                false => row_id.values.extend(rows.iter().map(|row| number(row).unwrap_or(0))),
+            }
             let mut names = std::mem::take(&mut category.values);
             names.extend(instructions.iter().map(Instruction::category).map(|kind| {
-                let index = &mut categories[kind as usize];
-                Some(*index.get_or_insert_with(|| category.index_of(kind.name())))
+                *categories[kind as usize].get_or_insert_with(|| category.index_of(kind.name()))
             }));
             category.values = names;
-            cycle.extend(instructions.iter().map(|it| Some(it.time)));
-            latency.extend(self.costs.iter().map(|cost| Some(cost.latency)));
-            stall.extend(self.costs.iter().map(|cost| Some(cost.stall)));
-            idle.extend(self.costs.iter().map(|cost| Some(cost.idle)));
+            cycle.values.extend(instructions.iter().map(|it| it.time));
+            let [latency, stall, idle] = [latency, stall, idle].map(|it| it.grow(steps.len()));
+            for (((latency, stall), idle), cost) in
+                latency.iter_mut().zip(stall).zip(idle).zip(&mut costs)
+            {
+                [*latency, *stall, *idle] =
+                    [cost.latency, cost.stall, cost.idle].map(u64::cast_signed);
+            }
             while let Some((run, inside)) = runs.peek().filter(|_| first < steps.end) {
                 let part = first..run.end.min(steps.end);
-                in_loop.extend(part.clone().map(|_| inside.map(|it| it.loop_number)));
-                iteration.extend(part.clone().map(|_| inside.map(|it| it.index)));
+                in_loop.repeat(inside.map(|it| it.loop_number), part.len());
+                iteration.repeat(inside.map(|it| it.index), part.len());
                 first = part.end;
                 runs.next_if(|(run, _)| run.end == first);
             }
@@ -197,6 +201,9 @@ impl Sink for Rows<'_> {
         if let Some(account) = self.reader.as_mut().map(|reader| reader.read(wave)) {
             self.instructions(wave, &account)?;
             self.waits(wave, &account)?;
+            if let Some(reader) = &mut self.reader {
+                reader.reuse(account);
+            }
         }
         self.wave_id += 1;
         Ok(())

@@ -120,6 +120,8 @@ pub(super) struct InFlight {
     /// One bit for each counter that was raised since `clear`.
     raised: u16,
     candidates: Vec<Candidate>,
+    /// Their lists are used again: allocating two for each wait took a tenth of an export's time.
+    pub spare_links: Vec<WaitLink>,
 }
 
 impl InFlight {
@@ -161,15 +163,19 @@ impl InFlight {
 
     #[cold]
     fn describe(&mut self, limits: &Limits, wait: &Waiting, links: &mut Links) -> WaitLink {
-        let mut retired = Vec::new();
+        let spare = self.spare_links.pop().map(|link| (link.retired, link.charged));
+        let (mut retired, mut charged) = spare.unwrap_or_default();
+        retired.clear();
+        charged.clear();
         let is_estimate = self.settle(limits, wait, links, |index| retired.push(index));
         retired.sort_unstable();
         retired.dedup();
+        charged.extend(self.candidates.iter().map(|each| each.operation.index));
         WaitLink {
             instruction: wait.index,
             cycles: wait.cycles.into(),
             retired,
-            charged: self.candidates.iter().map(|each| each.operation.index).collect(),
+            charged,
             counter: self.candidates.first().map(|first| first.counter),
             is_estimate,
         }

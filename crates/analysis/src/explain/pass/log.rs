@@ -12,7 +12,8 @@ pub(in crate::explain) struct WaveLog {
     pub end: i64,
     pub is_complete: bool,
     /// The slot of each instruction, and its turn.
-    pub turns: Vec<(u32, Turn)>,
+    pub slots: Vec<u32>,
+    pub turns: Vec<Turn>,
     /// Their numbers are indexes of nests.
     pub loops: Vec<LoopVisit>,
     /// At each step where its loops change: `None`, then each nest that it is in, outermost first,
@@ -25,8 +26,20 @@ pub(in crate::explain) struct WaveLog {
 
 impl WaveLog {
     pub(super) fn new(name: WaveName, wave: &Wave<'_>) -> WaveLog {
-        let (turns, loops, crossings, waits, barriers, regions) = Default::default();
+        let (slots, turns, loops, crossings, waits, barriers, regions) = Default::default();
         let (begin, end, is_complete) = (wave.begin, wave.end, wave.complete);
-        WaveLog { name, begin, end, is_complete, turns, loops, crossings, waits, barriers, regions }
+        WaveLog {
+            name,
+            begin,
+            end,
+            is_complete,
+            slots,
+            turns,
+            loops,
+            crossings,
+            waits,
+            barriers,
+            regions,
+        }
     }
 }

@@ -8,9 +8,9 @@ use super::slots::SlotSums;
 use super::sums::KernelSums;
 use super::walk::{Books, Walker};
 use crate::ListedWave;
-use crate::explain::WaveName;
 use crate::explain::program::Program;
 use crate::explain::step::Step;
+use crate::explain::{WaitLink, WaveName};
 
 #[derive(Debug)]
 pub(in crate::explain) struct SingleWalker<'a> {
@@ -32,10 +32,13 @@ impl<'a> SingleWalker<'a> {
         let name = WaveName::new(0, 0, wave.place);
         let mut held = HeldWave::new(wave, name, 0, 0, take(&mut self.spare_steps));
         let (mut log, slots, sums) = (WaveLog::new(name, wave), &mut self.slots, &mut self.sums);
-        log.turns.reserve(wave.rows.len());
         let books = Books { busy: None, slots, sums, log: Some(&mut log) };
         self.walker.walk(wave, &mut held, books, i64::MAX);
         self.spare_steps = held.steps;
         log
+    }
+
+    pub(in crate::explain) fn reuse(&mut self, mut waits: Vec<WaitLink>) {
+        self.walker.in_flight.spare_links.append(&mut waits);
     }
 }

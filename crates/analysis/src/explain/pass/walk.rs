@@ -30,7 +30,7 @@ const FETCH_CYCLES: u32 = 64;
 #[derive(Debug)]
 pub(super) struct Walker<'a> {
     program: &'a Program<'a>,
-    in_flight: InFlight,
+    pub in_flight: InFlight,
     loops: Tracker<'a>,
 }
 
@@ -63,7 +63,14 @@ impl<'a> Walker<'a> {
             work: Work::default(),
             occupied: 0,
         };
-        let (now, latest_end) = walk.add_cycles(slots);
+        let mut turns = Vec::new();
+        let (now, latest_end) = match walk.log {
+            Some(_) => {
+                turns.reserve_exact(steps.len());
+                walk.add_cycles(slots, |turn| turns.push(turn))
+            }
+            None => walk.add_cycles(slots, drop),
+        };
         walk.occupy_until(steps.len());
         let work = walk.work;
         held.steps = steps;
@@ -82,6 +89,8 @@ impl<'a> Walker<'a> {
             };
             (log.end, log.barriers) = (held.time(life), held.arrivals.iter().map(stay).collect());
             log.loops = self.loops.log.take().unwrap_or_default();
+            log.slots = held.steps.iter().map(|step| step.slot() as u32).collect();
+            log.turns = turns;
         }
         life
     }
@@ -113,9 +122,9 @@ struct Walk<'a, 'p> {
 impl Walk<'_, '_> {
     /// Returns the end of the last turn, and the latest end of any step.
     #[inline(never)]
-    fn add_cycles(&mut self, slots: &mut [SlotSums]) -> (u32, u32) {
+    fn add_cycles(&mut self, slots: &mut [SlotSums], mut keep: impl FnMut(Turn)) -> (u32, u32) {
         let (steps, ops) = (self.steps, &self.walker.program.ops[..slots.len()]);
-        let (begin, mut zone) = (self.held.begin, self.quiet_zone());
+        let (begin, mut zone) = (self.held.begin, self.walker.loops.zone);
         let (mut now, mut latest_end, mut rest) = (0, 0, steps.iter());
         while let Some(step) = rest.next() {
             let (op, sums) = (&ops[step.slot()], &mut slots[step.slot()]);
@@ -124,7 +133,7 @@ impl Walk<'_, '_> {
             if op.quiet_zone != zone {
                 std::hint::cold_path();
                 turn.end = self.follow(steps.len() - rest.len() - 1, step.slot(), op, turn);
-                zone = self.quiet_zone();
+                zone = self.walker.loops.zone;
             }
             sums.hits += 1;
             add_each(&mut sums.cycles, &turn.cycles().map(u64::from));
@@ -132,14 +141,9 @@ impl Walk<'_, '_> {
                 note_first(self.held, step.slot(), turn, sums, &mut self.sums.cold);
             }
             now = turn.end;
+            keep(turn);
         }
         (now, latest_end)
-    }
-
-    /// The zone whose quiet rows need no following. A log needs every step.
-    #[inline]
-    fn quiet_zone(&self) -> Zone {
-        if self.log.is_some() { Zone::UNKNOWN } else { self.walker.loops.zone }
     }
 
     /// Applies a step to the wave's loops, counters, barriers and log. Returns its turn's end,
@@ -169,9 +173,6 @@ impl Walk<'_, '_> {
             Role::Call => walker.loops.call(),
             Role::Return => walker.loops.return_from_call(),
             _ => {}
-        }
-        if let Some(log) = &mut self.log {
-            log.turns.push((row, turn));
         }
         turn.end
     }
