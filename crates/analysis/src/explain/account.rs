@@ -155,3 +155,49 @@ impl Reader<'_> {
         self.walker.reuse(account.waits);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wavelens_testkit::{corpus, shared};
+
+    use super::*;
+    use crate::explain::lab::families;
+    use crate::{Capture, OpenOptions};
+
+    /// The loops that the profile proves, which must be those of the pass.
+    fn proved_loops(dispatch: &Dispatch) -> Option<usize> {
+        let proved = Accounts::from_profile(dispatch)?.loop_numbers;
+        let explanation = dispatch.explain(&Options::modelled(Modelling::None));
+        let passed = Accounts::new(dispatch, &explanation).loop_numbers;
+        assert_eq!(proved, passed, "{:?}", dispatch.location());
+        Some(proved.len())
+    }
+
+    #[test]
+    fn hits_prove_only_loops_that_repeated_in_waves_that_count() {
+        const BODY: &str = "3 * v_add_f32 v0, v0, v1";
+        for (source, expected) in [
+            (format!("loop 9\n{BODY}\nend\nloop 5\n{BODY}\nend"), Some(2)),
+            (format!("loop 1\n{BODY}\nend"), None),
+            (format!("loop 9\n{BODY}\nloop 1\n{BODY}\nend\nend"), None),
+            (format!("loop 1\n{BODY}\nloop 9\n{BODY}\nend\nend"), None),
+            (format!("loop 9 1\n{BODY}\nend\ns_cbranch_execz | leave 1 0\n900 * s_nop 0"), None),
+        ] {
+            for script in families(&source) {
+                let folder = tempfile::tempdir().unwrap();
+                script.waves([([0, 0, 0], 100), ([0, 0, 1], 100)]).save(folder.path(), 1);
+                let capture = Capture::open(&[folder.path()], &OpenOptions::default()).unwrap();
+                assert_eq!(proved_loops(&capture.dispatches()[0]), expected, "{source}");
+            }
+        }
+    }
+
+    #[test]
+    fn hits_prove_the_loops_of_real_captures_as_the_pass_numbers_them() {
+        let Some(tuning) = shared("tuning") else { return };
+        let open = |folder| Capture::open(&[folder], &OpenOptions::default()).unwrap();
+        let captures = corpus().into_iter().chain([tuning]).map(open);
+        let proved: usize = captures.flat_map(|it| it.map(proved_loops)).flatten().sum();
+        assert!(proved >= 10, "{proved}");
+    }
+}
