@@ -13,6 +13,27 @@ pub(crate) fn prefetch<T>(near: *const T, bytes: usize) {
     let _ = address;
 }
 
+/// Picks a byte of 0.
+pub(crate) const NO_BYTE: u8 = 0x80;
+
+/// The bytes of `word` at the places in `order`, lowest first.
+#[inline(always)]
+pub(crate) fn pick_bytes(word: u64, order: [u8; 8], cpu: Cpu) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if cpu.is_recent() {
+        use std::arch::x86_64::{_mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_shuffle_epi8};
+        // SAFETY: a processor with AVX2 has SSSE3.
+        return unsafe {
+            let [word, order] =
+                [word as i64, i64::from_le_bytes(order)].map(|it| _mm_cvtsi64_si128(it));
+            _mm_cvtsi128_si64(_mm_shuffle_epi8(word, order)) as u64
+        };
+    }
+    u64::from_le_bytes(
+        order.map(|at| word.to_le_bytes().get(usize::from(at)).copied().unwrap_or(0)),
+    )
+}
+
 /// Evaluates an expression in a function of its own, compiled twice: for processors with AVX2 and
 /// BMI2, and for all. What it calls must be `#[inline(always)]` to be compiled twice too.
 macro_rules! with_best_instructions {

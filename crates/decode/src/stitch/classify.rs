@@ -112,7 +112,9 @@ impl Class {
         if gfxip >= 12 && text.starts_with("ds_bvh") {
             return BVH;
         }
-        let is_newer = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+        // Byte by byte, since nearly all differ within three and a call to compare them costs more.
+        let starts = |prefix: &&str| prefix.bytes().eq(text.bytes().take(prefix.len()));
+        let is_newer = |prefixes: &[&str]| prefixes.iter().any(starts);
         let newer = NEWER_PREFIXES.iter().find(|(_, prefixes)| is_newer(prefixes));
         let otherwise = if text.starts_with("s_") { Class::Guessed } else { Class::Unknown };
         newer.map(|&(class, _)| class).or_else(|| KEY_WALK.class_of(text)).unwrap_or(otherwise)

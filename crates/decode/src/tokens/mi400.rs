@@ -4,6 +4,7 @@ use super::gfx10::{self, EVENT, EVENT_SYNC, IMMED_MASK, REG, REG_INIT, UNKNOWN, 
 use super::gfx11::{self, UTIL_COUNTER};
 use super::gfx12::*;
 use super::layout::{Field::*, Format, Kind, Layout};
+use crate::cpu::{Cpu, NO_BYTE, pick_bytes};
 
 const NOP: Layout = gfx10::NOP.sized(8);
 const TIME: Layout = gfx10::TIME.biased(1);
@@ -58,7 +59,7 @@ pub(crate) struct Recency(u64);
 
 impl Recency {
     /// An unused entry. It reads as slot 31 but is not equal to it.
-    const EMPTY: u8 = 0x3f;
+    pub const EMPTY: u8 = 61;
     const EACH_BYTE: u64 = 0x01_0101_0101;
     /// The opcodes of an INST that count as vector arithmetic.
     pub const OPCODES: std::ops::Range<u8> = 10..15;
@@ -68,17 +69,34 @@ impl Recency {
     #[inline]
     pub fn take(&mut self, rank: u8) -> u8 {
         let entry = (self.0 >> (8 * rank)) as u8;
-        self.touch(entry);
-        entry & 31
+        // Of several unused entries the oldest moves, unless the latest is one.
+        let rank = if self.0 as u8 == entry { 0 } else { self.rank_of(entry).unwrap_or(rank) };
+        self.push(entry, (1 << (8 * (rank + 1))) - 1);
+        entry.min(31)
     }
 
-    /// [`take`](Self::take) with no branch on the kind of token, for the rank at bit `shift` whose
-    /// entries up to it are `moved`. With none moved it gives slot 0. An unused entry gives `None`.
+    /// The bytes that [`take_by`](Self::take_by) picks to take a rank, or to do nothing.
+    pub const fn order(rank: Option<u8>) -> [u8; 8] {
+        let mut order = [0, 1, 2, 3, 4, NO_BYTE, NO_BYTE, NO_BYTE];
+        if let Some(rank) = rank {
+            order.split_at_mut(rank as usize + 1).0.rotate_right(1);
+            order[7] = rank;
+        }
+        order
+    }
+
+    /// [`take`](Self::take) with no branch on the kind of token. It gives 0 if nothing is taken,
+    /// and may give `EMPTY`.
     #[inline(always)]
-    pub fn take_masked(&mut self, shift: u8, moved: u64) -> Option<u8> {
-        let entry = self.0.wrapping_shr(shift.into()) & moved & 0xff;
-        self.0 = self.0 & !moved | self.0 << 8 & moved | entry;
-        (entry != Self::EMPTY.into()).then_some(entry as u8)
+    pub fn take_by(&mut self, order: [u8; 8], cpu: Cpu) -> u8 {
+        self.0 = pick_bytes(self.0, order, cpu);
+        (self.0 >> 56) as u8
+    }
+
+    /// Without what [`take_by`](Self::take_by) leaves behind the list, so that equal lists are equal.
+    #[inline(always)]
+    pub fn tidied(self) -> Recency {
+        Recency(self.0 & (0xff * Self::EACH_BYTE))
     }
 
     /// Follows an INST token.
@@ -107,16 +125,27 @@ impl Recency {
     }
 
     pub fn rank_of(self, slot: u8) -> Option<u8> {
-        // Entries are below 0x80, so adding 0x7f carries into bit 7 of all but the equal ones.
-        let differences = self.0 ^ (u64::from(slot) * Self::EACH_BYTE);
-        let equal = !(differences + 0x7f * Self::EACH_BYTE) & (0x80 * Self::EACH_BYTE);
-        equal.checked_ilog2().map(|bit| bit as u8 / 8)
+        self.equal_to(slot).checked_ilog2().map(|bit| bit as u8 / 8)
     }
 
-    #[inline]
-    fn touch(&mut self, entry: u8) {
-        let rank = if self.0 as u8 == entry { 0 } else { self.rank_of(entry).unwrap_or(4) };
-        let moved = (1 << (8 * (rank + 1))) - 1;
+    /// The top bit of each entry that is `entry`.
+    #[inline(always)]
+    fn equal_to(self, entry: u8) -> u64 {
+        // Entries are below 0x80, so adding 0x7f carries into bit 7 of all but the equal ones.
+        let differences = self.0 ^ (u64::from(entry) * Self::EACH_BYTE);
+        !(differences + 0x7f * Self::EACH_BYTE) & (0x80 * Self::EACH_BYTE)
+    }
+
+    /// Makes `slot` the latest, with no branch. The oldest drops out if it was not listed.
+    #[inline(always)]
+    pub fn touch(&mut self, slot: u8) {
+        let places = self.equal_to(slot) | 0x80 << 32;
+        self.push(slot, places ^ (places - 1));
+    }
+
+    /// Puts `entry` first. The entries in `moved` move on, and the last of them drops out.
+    #[inline(always)]
+    fn push(&mut self, entry: u8, moved: u64) {
         self.0 = self.0 & !moved | (self.0 << 8 | u64::from(entry)) & moved;
     }
 }

@@ -63,11 +63,10 @@ impl Gfx9Decoder<'_> {
     #[inline(always)]
     fn follow_block(&mut self, block: &Block) -> Result<(), TooLarge> {
         let (mut next_issue, mut next_inst) = (0, 0);
-        while let Some((index, unlogged)) =
+        while let Some((index, codes)) =
             with_best_instructions!(self.slots.logs.push_issues(block, next_issue))
         {
             let Found { bits, place, time } = block.issue(index);
-            let codes = ISSUE.field(Field::Codes).of(bits) as u32 & unlogged;
             let earlier = block
                 .insts(next_inst..block.inst_count())
                 .take_while(|inst| inst.place < place)

@@ -5,8 +5,8 @@ use super::ops::{EFFECTS, Effect};
 use crate::Category;
 use crate::tokens::gfx9::CYCLES_PER_DELTA;
 
-/// From the top: the time of the instruction's last four cycles, whether the wave's next
-/// instruction came before its INST, its op and its category.
+/// From the top: the time of the instruction's last four cycles unless it issued later, whether
+/// the wave's next instruction came before its INST, its op and its category.
 #[derive(Clone, Copy)]
 pub(super) struct Outcome(pub i32);
 
@@ -39,12 +39,9 @@ impl Outcome {
     }
 }
 
-/// Each [`Effect`] at one phase, in the units of outcomes. The second byte of an INST is the index.
-pub(super) struct ShortEffects {
-    pub lags: [i32; 256],
-    /// At time 0, and negative for the ops that are not ordinary.
-    pub outcomes: [i32; 256],
-}
+/// Each [`Effect`] at one phase, as the outcome of an INST at time 0. The second byte of an INST
+/// is the index.
+pub(super) struct ShortEffects([i32; 256]);
 
 impl ShortEffects {
     #[inline(always)]
@@ -58,13 +55,19 @@ impl ShortEffects {
         &TABLES[usize::from(phase % 4)]
     }
 
+    /// Negative for an op that is not ordinary, and may be for an INST at the start of an epoch.
+    #[inline(always)]
+    pub fn outcome(&self, inst: u64, time: i32) -> i32 {
+        time + self.0[usize::from((inst >> 8) as u8)]
+    }
+
     const fn new(phase: usize) -> ShortEffects {
-        let (mut table, mut row) = (ShortEffects { lags: [0; _], outcomes: [0; _] }, 0);
+        let (mut table, mut row) = (ShortEffects([0; _]), 0);
         while row < 256 {
             let Effect { category, op, is_ordinary, lag } =
                 EFFECTS[phase][Effect::row((row as u64) << 8)];
-            table.lags[row] = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
-            table.outcomes[row] = if is_ordinary { Outcome::new(0, op, category).0 } else { -1 };
+            let lag = (lag as i32 / CYCLES_PER_DELTA as i32) << DELTA_SHIFT;
+            table.0[row] = if is_ordinary { Outcome::new(-lag, op, category).0 } else { i32::MIN };
             row += 1;
         }
         table

@@ -15,12 +15,10 @@ pub(super) struct Lanes {
     /// For each 12 bits, the tokens at their front that only move the clock: their length in bits,
     /// and the cycles that they add.
     fillers: [[u8; 2]; 1 << Self::FILLER_BITS],
-    pub deltas: [i32; 256],
-    /// MI400: the bits of the second byte that go on with a delta from the first one's last bit.
-    pub high_delta_masks: [u8; 256],
-    /// MI400: the first bit of a VALU token's rank in the recency list, and the entries that it moves.
-    pub rank_shifts: [u8; 256],
-    pub moved_entries: [u64; 256],
+    /// Only on MI400 does a delta reach into the second byte.
+    deltas: [i32; 1 << Self::DELTA_BITS],
+    /// MI400: what it does to the recency list, which is nothing unless it is a VALU token.
+    pub orders: [[u8; 8]; 256],
     /// MI400: how many opcodes move the list, which is none unless it is an INST.
     pub moving_opcodes: [u8; 256],
     /// Where its rows start in [`Steps`].
@@ -45,6 +43,7 @@ impl Lanes {
     /// No token that the loop logs is longer, so two and the start of a third fit in its window.
     const LONGEST_BITS: u8 = 24;
     const FILLER_BITS: u8 = 12;
+    const DELTA_BITS: u8 = 10;
 
     #[inline(always)]
     pub fn of(family: Family) -> &'static Lanes {
@@ -61,6 +60,12 @@ impl Lanes {
     #[inline(always)]
     pub fn fillers(&self, word: u64) -> [u8; 2] {
         self.fillers[word as usize % (1 << Self::FILLER_BITS)]
+    }
+
+    /// The cycles that the common token at the front of `word` adds.
+    #[inline(always)]
+    pub fn delta(&self, word: u64) -> i32 {
+        self.deltas[word as usize % (1 << Self::DELTA_BITS)]
     }
 
     /// Whether the hot loop may log a token that starts with `byte`.
@@ -81,10 +86,8 @@ impl Lanes {
             lengths: 0,
             is_common: [false; 256],
             fillers: [[0; 2]; _],
-            deltas: [0; 256],
-            high_delta_masks: [0; 256],
-            rank_shifts: [0; 256],
-            moved_entries: [0; 256],
+            deltas: [0; _],
+            orders: [Recency::order(None); 256],
             moving_opcodes: [0; 256],
             pages: [Steps::CLOSED; 256],
             row_masks: [0; 256],
@@ -123,20 +126,23 @@ impl Lanes {
     const fn describe(&mut self, family: Family, byte: usize, rows: &mut u32) {
         let (word, layout) = (byte as u64, format(family).layout_at(byte as u64));
         let delta = layout.field(Field::Delta);
-        let high_delta_mask = (delta.mask() << delta.low >> 8) as u8;
-        let has_simple_delta =
-            high_delta_mask == 0 || matches!(family, Family::Mi400) && delta.low == 7;
+        let known_bits = if matches!(family, Family::Mi400) { Self::DELTA_BITS } else { 8 };
+        let has_simple_delta = delta.mask() << delta.low >> known_bits == 0;
         let (length, shift) = (layout.length_bits as u64 / 4, byte % 16 * 4);
         let is_as_long = self.lengths >> shift & 15 == 0 || self.lengths >> shift & 15 == length;
         if !has_simple_delta || layout.length_bits > Self::LONGEST_BITS || !is_as_long {
             return;
         }
-        (self.deltas[byte], self.high_delta_masks[byte]) =
-            (layout.cycles(word) as i32, high_delta_mask);
+        let (rank, ranked_delta) = rank_and_delta(layout.field(Field::Index).of(word));
+        let mut front = byte;
+        while front < self.deltas.len() {
+            let cycles = layout.cycles(front as u64) as i32;
+            self.deltas[front] =
+                if layout.has(Field::Index) { ranked_delta as i32 } else { cycles };
+            front += 256;
+        }
         if layout.has(Field::Index) {
-            let (rank, delta) = rank_and_delta(layout.field(Field::Index).of(word));
-            (self.rank_shifts[byte], self.deltas[byte]) = (8 * rank, delta as i32);
-            self.moved_entries[byte] = (1 << (8 * (rank + 1))) - 1;
+            self.orders[byte] = Recency::order(Some(rank));
         } else if matches!(layout.kind, Kind::Inst) {
             self.moving_opcodes[byte] = Recency::OPCODES.end - Recency::OPCODES.start;
         }

@@ -7,7 +7,7 @@ use super::RdnaDecoder;
 use super::lanes::Lanes;
 use super::log::{CLOSED_LOG, FILLER_LOG, FIRST_SLOT_LOG, OTHER_SIMD_LOG};
 use crate::Family;
-use crate::cpu::with_best_instructions;
+use crate::cpu::{Cpu, with_best_instructions};
 use crate::tokens::mi400::Recency;
 use crate::tokens::rdna_reader::{RdnaReader, bits_before_tail};
 use crate::tokens::{Field, mi400};
@@ -38,8 +38,8 @@ impl RdnaDecoder<'_> {
             loop {
                 self.prepare_logs(self.reader.clock)?;
                 let refusing_log = match self.has_fillers && self.unreported_loss.is_none() {
-                    true => with_best_instructions!(self.sort::<FAMILY, true>()),
-                    false => with_best_instructions!(self.sort::<FAMILY, false>()),
+                    true => with_best_instructions!(|cpu| self.sort::<FAMILY, true>(cpu)),
+                    false => with_best_instructions!(|cpu| self.sort::<FAMILY, false>(cpu)),
                 };
                 match refusing_log {
                     CLOSED_LOG => break,
@@ -72,7 +72,7 @@ impl RdnaDecoder<'_> {
     /// Returns the log that refused a token. It makes no call, so that all its state stays in
     /// registers.
     #[inline(always)]
-    fn sort<const FAMILY: usize, const FILLERS: bool>(&mut self) -> usize {
+    fn sort<const FAMILY: usize, const FILLERS: bool>(&mut self, cpu: Cpu) -> usize {
         let family = Family::ALL[FAMILY];
         // Both tokens of a window start before the tail.
         let end = self.end_of_short_cuts().saturating_sub(32);
@@ -97,20 +97,20 @@ impl RdnaDecoder<'_> {
             for _ in 0..if FILLERS { 1 } else { 2 } {
                 let byte = rest as u8 as usize;
                 let mut step = steps.get(lanes, byte, window);
-                let mut time = clock + lanes.deltas[byte];
+                let time =
+                    clock + lanes.delta(if family == Family::Mi400 { window } else { byte as u64 });
                 let mut next_recency = recency;
                 if family == Family::Mi400 {
-                    time += 2 * i32::from((window >> 8) as u8 & lanes.high_delta_masks[byte]);
                     // VALU and other tokens alternate at random, so they take the same path.
-                    let taken = next_recency
-                        .take_masked(lanes.rank_shifts[byte], lanes.moved_entries[byte]);
-                    let Some(slot) = taken else { break 'windows CLOSED_LOG };
+                    let slot = next_recency.take_by(lanes.orders[byte], cpu);
+                    // An unused entry needs no check: it leads to the log that takes nothing.
+                    const { assert!((FIRST_SLOT_LOG + Recency::EMPTY as usize) % 64 == CLOSED_LOG) };
                     step = step.for_slot(slot);
                     let get = |field| mi400::OLDER_INST.field(field).of(window);
                     if (get(Field::Opcode) as u8).wrapping_sub(Recency::OPCODES.start)
                         < lanes.moving_opcodes[byte]
                     {
-                        next_recency.observe(get(Field::Slot) as u8, get(Field::Opcode));
+                        next_recency.touch(get(Field::Slot) as u8);
                     }
                 }
                 // SAFETY: `Lanes` sets the two together.
@@ -123,7 +123,7 @@ impl RdnaDecoder<'_> {
                 rest = window;
             }
         };
-        (self.reader.bit_offset, self.reader.recency) = (bit_offset, recency);
+        (self.reader.bit_offset, self.reader.recency) = (bit_offset, recency.tidied());
         self.reader.clock = self.slots.base + i64::from(clock);
         refusing_log
     }

@@ -55,20 +55,22 @@ pub(super) fn scan(window: Window<'_>, block: &mut Block, mut done: Progress) ->
             _mm256_or_si256(_mm256_and_si256(steps, splat(DELTA.mask() as u16)), splat(1));
         let deltas = _mm256_and_si256(_mm256_srli_epi16::<{ DELTA.low as i32 }>(words), delta_bits);
         let sums = running_sums(_mm256_andnot_si256(continues, deltas));
-        for (half, sums) in [_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)]
-            .into_iter()
-            .enumerate()
+        // Only an addition waits for the words before, since moving across halves takes long.
+        let totals = _mm256_shuffle_epi8(sums, splat(0x0f0e));
+        let sums = _mm256_add_epi16(sums, _mm256_permute2x128_si256::<0x08>(totals, totals));
+        let as_times =
+            |sums| _mm256_slli_epi32::<{ DELTA_SHIFT as i32 }>(_mm256_cvtepu16_epi32(sums));
+        let halves =
+            [_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)].map(as_times);
+        for (place, times) in
+            block.times[first..][..LANES].as_chunks_mut::<8>().0.iter_mut().zip(halves)
         {
-            let times = _mm256_add_epi32(
-                time,
-                _mm256_slli_epi32::<{ DELTA_SHIFT as i32 }>(_mm256_cvtepu16_epi32(sums)),
-            );
-            // SAFETY: the slice is 32 bytes long.
+            // SAFETY: the array is 32 bytes long.
             unsafe {
-                _mm256_storeu_si256(block.times[first + 8 * half..][..8].as_mut_ptr().cast(), times)
+                _mm256_storeu_si256(place.as_mut_ptr().cast(), _mm256_add_epi32(time, times))
             };
-            time = _mm256_permutevar8x32_epi32(times, _mm256_set1_epi32(7));
         }
+        time = _mm256_add_epi32(time, _mm256_permutevar8x32_epi32(halves[1], _mm256_set1_epi32(7)));
         block.words[first..][..LANES].copy_from_slice(&window.0[first + 1..][..LANES]);
 
         // A byte each: the first eight words of `a` and of `b`, then the others.

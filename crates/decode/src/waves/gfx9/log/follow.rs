@@ -11,23 +11,25 @@ use crate::waves::gfx9::block::{Block, Found};
 use crate::waves::gfx9::outcome::{Outcome, ShortEffects};
 
 impl Logs {
-    /// The cells from `cell` on into the next column.
+    /// The cells from the one before `cursor`, to the last column and a few rows on.
     #[inline(always)]
-    fn at(cells: &mut [Cells; ROOM], cell: u16) -> &mut [i32; COLUMN + 2] {
-        const { assert!(u16::MAX as usize + COLUMN + 2 <= ROOM * CELLS) };
-        // SAFETY: `Cells` is `CELLS` integers with no padding, and any `u16` leaves room enough.
-        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(cell.into()).cast() }
+    fn around(cells: &mut [Cells; ROOM], cursor: u16) -> &mut [i32; CELLS] {
+        const { assert!(u16::MAX as usize + CELLS <= ROOM * CELLS) };
+        debug_assert!(cursor > 0);
+        // SAFETY: `Cells` is `CELLS` integers with no padding. No cursor is before the row `FIRST`,
+        // and any `u16` leaves room enough after it.
+        unsafe { &mut *cells.as_mut_ptr().cast::<i32>().add(usize::from(cursor) - 1).cast() }
     }
 
     /// Logs the ISSUEs of a block from `first` on, up to a code that needs the full rules. Returns
-    /// that ISSUE, and a mask for its codes from there on.
+    /// that ISSUE, and its codes from there on.
     #[inline(always)]
     pub fn push_issues(&mut self, block: &Block, first: usize) -> Option<(usize, u32)> {
-        /// By code: the column that takes it, and the rows that it fills. An ISSUE with no code
-        /// reads as 0, and finds a column of times, which is never free.
-        static MOVES: [[u16; 4]; 2] = {
+        /// By code, the column that takes it. An ISSUE with no code reads as 0, and finds a column
+        /// of times, which is never free.
+        static COLUMNS: [u8; 4] = {
             const { assert!(code::STALLED == 1) };
-            [[COLUMN as u16, 2 * COLUMN as u16, 0, 0], [0, 0, 1, 1]]
+            [COLUMN as u8 / 2, COLUMN as u8, 0, 0]
         };
         let Logs { cells: all_cells, written, latest, .. } = self;
         let (all_cells, mut issues) = (&mut **all_cells, block.issues(first));
@@ -35,28 +37,29 @@ impl Logs {
             const SIMD: Bits = ISSUE.field(Field::Simd);
             // The bits of the SIMD stay in their place, where they count bytes of both tables.
             let bytes = (bits & SIMD.mask() << SIMD.low) as usize;
-            let codes = (bits >> ISSUE.field(Field::Codes).low) as usize;
-            let mut slots = (codes | codes >> 1) & 0x5_5555;
-            let rest = |slots| Some((block.issue_count() - issues.len() - 1, slots as u32 * 3));
+            let mut codes = ISSUE.field(Field::Codes).of(bits) as u32;
+            let rest = |codes| Some((block.issue_count() - issues.len() - 1, codes));
             if time <= std::mem::replace(&mut latest[bytes / 4], time) {
                 std::hint::cold_path();
-                return rest(slots);
+                return rest(codes);
             }
             let written = &mut written[bytes / 2..][..16];
             // An ISSUE has one code or several at random, but taking several with no branch was slower.
             loop {
-                let shift = slots.trailing_zeros() as usize & 30;
+                let shift = codes.trailing_zeros() as usize & 30;
                 let (code, written) = (codes >> shift & 3, &mut written[shift / 2]);
                 let cursor = *written;
-                let cells = Self::at(all_cells, cursor + MOVES[0][code]);
+                let column = 2 * usize::from(COLUMNS[code as usize]);
+                let cells = &mut Self::around(all_cells, cursor)[1 + column..];
                 if cells[0] != FREE {
                     std::hint::cold_path();
-                    return rest(slots);
+                    return rest(codes);
                 }
-                *written = cursor + MOVES[1][code];
+                // A stall fills no row.
+                *written = cursor + code as u16 / 2;
                 (cells[0], cells[COLUMN]) = (place | code as i32, time);
-                slots &= slots - 1;
-                if slots == 0 {
+                codes ^= code << shift;
+                if codes == 0 {
                     break;
                 }
             }
@@ -81,21 +84,20 @@ impl Logs {
             let resolved = &mut all_resolved[log_of_inst(bits)];
             let mut cursor = *resolved;
             // An immediate, or a free row.
-            while Self::at(all_cells, cursor)[0] & 1 == 1 {
+            while Self::around(all_cells, cursor)[1] & 1 == 1 {
                 std::hint::cold_path();
-                let is_stalled = Self::at(all_cells, cursor + 2 * COLUMN as u16)[0] != FREE;
-                let cells = Self::at(all_cells, cursor);
-                if cells[0] > place || is_stalled {
+                let cells = &mut Self::around(all_cells, cursor)[1..];
+                if cells[0] > place || cells[2 * COLUMN] != FREE {
                     return unusual();
                 }
                 cells[0] = Outcome::new(cells[COLUMN], 0, Category::Immed).0;
                 cursor += 1;
                 *resolved = cursor;
             }
-            let cells = Self::at(all_cells, cursor - 1);
+            let cells = Self::around(all_cells, cursor);
             let ([before, this, next, after_next], issue) =
                 ([0, 1, 2, 3].map(|row| cells[row]), cells[COLUMN + 1]);
-            let outcome = effects.outcomes[usize::from((bits >> 8) as u8)];
+            let mut outcome = effects.outcome(bits, time);
             if this > place || outcome < 0 || after_next < place {
                 std::hint::cold_path();
                 return unusual();
@@ -106,9 +108,9 @@ impl Logs {
                 std::hint::cold_path();
                 *phase = phase.wrapping_add(1);
                 effects = ShortEffects::at(*phase);
+                outcome = effects.outcome(bits, time);
             }
-            let last_time = issue.max(time - effects.lags[usize::from((bits >> 8) as u8)]);
-            cells[1] = last_time | outcome | overtaken & Outcome::OVERTAKEN;
+            cells[1] = outcome | overtaken & Outcome::OVERTAKEN;
             *resolved = cursor + 1;
         }
         None

@@ -47,7 +47,7 @@ pub(super) struct Cells {
 
 const CELLS: usize = 4 * COLUMN;
 /// More logs than are used, so that no cursor can lead outside them and none needs a check.
-const ROOM: usize = ((1 << 16) + COLUMN + 2usize).div_ceil(CELLS);
+const ROOM: usize = (1_usize << 16).div_ceil(CELLS) + 1;
 const _: () = assert!(size_of::<Cells>() == 4 * CELLS && LOGS * CELLS <= 1 << 16);
 
 /// Cursors count cells across all logs, and stay in the first column of their own. As wide words,
@@ -160,8 +160,9 @@ impl Log<'_> {
     /// Lets INSTs be resolved in the log, after an instruction with the outcome `before`.
     #[inline(always)]
     pub fn open(&mut self, before: Outcome) {
-        (self.cells.instructions.codes[self.row(*self.applied) - 1], *self.resolved) =
-            (before.0, *self.applied);
+        let (row, Codes { codes, times }) =
+            (self.row(*self.applied) - 1, &mut self.cells.instructions);
+        (codes[row], times[row], *self.resolved) = (before.0, 0, *self.applied);
     }
 
     #[inline(always)]
@@ -202,7 +203,8 @@ impl Log<'_> {
     #[inline(always)]
     pub fn move_to_front(&mut self) {
         let (start, written) = (self.row(*self.applied), self.row(*self.written));
-        self.cells.instructions.codes[FIRST - 1] = self.cells.instructions.codes[start - 1];
+        let Codes { codes, times } = &mut self.cells.instructions;
+        (codes[FIRST - 1], times[FIRST - 1]) = (codes[start - 1], times[start - 1]);
         for Codes { codes, times } in [&mut self.cells.instructions, &mut self.cells.stalls] {
             let kept =
                 |column: &[i32]| *column[start..].first_chunk::<KEPT_ROWS>().expect("it has room");

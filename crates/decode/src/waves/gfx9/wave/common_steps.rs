@@ -13,8 +13,8 @@ use crate::{Category, State};
 
 /// The end of an instruction before the next one cuts it short.
 #[inline(always)]
-fn end_of(outcome: Outcome) -> i32 {
-    cycles(outcome.0) + 4
+fn end_of(outcome: Outcome, issue_time: i32) -> i32 {
+    cycles(outcome.0.max(issue_time)) + 4
 }
 
 /// Fills a row for each of `rows`. The special ones are memory instructions. Later rows get nonsense.
@@ -32,12 +32,13 @@ pub(super) fn work_out<'a>(cells: &'a Cells, rows: Range<usize>, columns: &mut C
         let (is_wait, is_stalled) = (this.is(Category::Immed), stalls[row + 1] != FREE);
         let stall_time = cycles(stall_times[row + 1]);
 
-        let free_from = end_of(before).min(issue);
+        let free_from = end_of(before, issues[row]).min(issue);
         let stall_time = if is_stalled { stall_time } else { issue };
         let wait_begin = if before.is_overtaken() { issue } else { free_from };
         let begin = if is_wait { wait_begin } else { stall_time.max(free_from) };
         let keeps_its_length = this.is_overtaken() & next.is(Category::Immed);
-        let end = end_of(this).min(if keeps_its_length { FREE } else { next_issue });
+        let end =
+            end_of(this, issues[row + 1]).min(if keeps_its_length { FREE } else { next_issue });
         let pause_begin = if is_wait { wait_begin } else { stall_time };
         let pause_end = if is_wait { issue + 4 } else { issue };
 
@@ -50,5 +51,6 @@ pub(super) fn work_out<'a>(cells: &'a Cells, rows: Range<usize>, columns: &mut C
     }
     // What follows the last is not known yet.
     let last = rows.len() - 1;
-    columns.durations[last] = end_of(Outcome(outcomes[last + 1])) - columns.times[last];
+    columns.durations[last] =
+        end_of(Outcome(outcomes[last + 1]), issues[last + 1]) - columns.times[last];
 }
