@@ -70,6 +70,27 @@ fn on_long_traces_with_and_without_damage() {
 }
 
 #[test]
+fn on_vector_tokens_that_name_an_unused_entry_of_the_recency_list() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let place = |slot| Place { slot, ..Place::default() };
+    for round in 0..200 {
+        let mut writer = TraceWriter::new(Family::Mi400);
+        for slot in (0..7).chain([31]) {
+            writer.start_wave(place(slot));
+        }
+        let mut trace = Vec::new();
+        for _ in 0..40 {
+            match random.u8(..8) {
+                0 => trace.extend(writer.issue_opcode(place(random.u8(..7)), 10).take_bytes()),
+                _ => trace.extend(writer.take_bytes().into_iter().chain([random.u8(..) << 4 | 3])),
+            }
+        }
+        trace.extend([0; 64]);
+        assert_paths_agree(&trace, &Listing::default(), Timing::V0_1, &format!("round {round}"));
+    }
+}
+
+#[test]
 fn on_waves_that_are_stitched_early_and_then_replay() {
     // A replay stretches the load on gfx9, and takes back the no-ops on MI400.
     let mut lines = vec![
