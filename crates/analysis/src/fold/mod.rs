@@ -95,6 +95,15 @@ impl Dispatch {
         spare.and_then(|_spare| relay::run(&read, fold)).unwrap_or_else(|| read(fold))
     }
 
+    /// Claims a thread for the caller to work on beside a [`read`](Self::read), if the traces are
+    /// long enough and one is to spare. The claim lasts until the value is dropped.
+    #[doc(hidden)]
+    pub fn spare_thread(&self) -> Option<impl Drop> {
+        let bytes: u64 = self.engines().iter().map(|engine| engine.trace_bytes).sum();
+        let others = self.recording.threads().count() - 1;
+        (bytes >= relay::LEAST_BYTES).then(|| relay::Reader::spare(others)).flatten()
+    }
+
     fn suits_a_relay(&self, engine: &Engine) -> bool {
         let mut summaries = self.known_profile().into_iter().flat_map(|profile| &profile.engines);
         engine.trace_bytes >= relay::LEAST_BYTES

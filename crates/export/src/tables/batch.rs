@@ -91,6 +91,15 @@ impl Batch {
         }
     }
 
+    /// Takes over the rows of a later batch of the same table and dispatch, which must be cleared.
+    pub(super) fn take_rows_of(&mut self, later: &mut Batch) {
+        for (own, other) in self.columns.iter_mut().zip(&mut later.columns) {
+            std::mem::swap(&mut own.values, &mut other.values);
+            std::mem::swap(&mut own.nulls, &mut other.nulls);
+            own.texts.extend_from_slice(&other.texts[own.texts.len()..]);
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         for column in &mut self.columns {
             column.values.clear();

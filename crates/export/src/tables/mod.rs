@@ -1,6 +1,7 @@
 //! A dispatch as tables, streamed in batches of columns. Parquet and Python share them.
 
 mod batch;
+mod relay;
 mod rows;
 
 use std::io;
@@ -91,6 +92,10 @@ pub fn read(
 ) -> io::Result<()> {
     let follows_waves = wanted.contains(&Table::Instructions) || wanted.contains(&Table::Waits);
     let accounts = follows_waves.then(|| Accounts::of(dispatch));
-    let reader = accounts.as_ref().map(Accounts::reader);
-    rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
+    let fill = |take: &mut dyn FnMut(&mut Batch) -> io::Result<()>| {
+        let reader = accounts.as_ref().map(Accounts::reader);
+        rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
+    };
+    let relayed = dispatch.spare_thread().and_then(|_claim| relay::run(&fill, take));
+    relayed.unwrap_or_else(|| fill(&mut |batch| take(batch)))
 }

@@ -20,7 +20,7 @@ pub(super) struct Rows<'a> {
     reader: Option<Reader<'a>>,
     /// By table; `None` for one that is not wanted.
     batches: Vec<Option<Batch>>,
-    take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
+    take: &'a mut dyn FnMut(&mut Batch) -> io::Result<()>,
     engine: u32,
     wave_id: u32,
 }
@@ -30,7 +30,7 @@ impl<'a> Rows<'a> {
         profile: &'a Profile,
         reader: Option<Reader<'a>>,
         wanted: &[Table],
-        take: &'a mut dyn FnMut(&Batch) -> io::Result<()>,
+        take: &'a mut dyn FnMut(&mut Batch) -> io::Result<()>,
     ) -> Rows<'a> {
         let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
         let batches = Table::ALL.iter().map(batch).collect();
@@ -48,7 +48,7 @@ impl<'a> Rows<'a> {
                 self = pass::read(dispatch, engine, self)?;
             }
         }
-        self.batches.iter().flatten().filter(|batch| batch.rows() > 0).try_for_each(self.take)
+        self.batches.iter_mut().flatten().filter(|batch| batch.rows() > 0).try_for_each(self.take)
     }
 
     fn wants(&self, table: Table) -> bool {
