@@ -39,7 +39,7 @@ check_crates() {
   local crate folder name
   rm -f "$CARGO_TARGET_DIR"/package/*.crate
   cargo package --quiet --manifest-path "$checkout/Cargo.toml" --allow-dirty --no-verify \
-    --exclude-lockfile --workspace --exclude=wavelens-{bench,python,testkit}
+    --exclude-lockfile --workspace --exclude=wavelens-{bench,python,released,testkit}
   for crate in "$CARGO_TARGET_DIR"/package/*.crate; do
     folder=$(basename "$crate" .crate)
     tar -xmf "$crate" && mv "$folder" "${folder%-*}"

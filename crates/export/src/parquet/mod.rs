@@ -94,18 +94,19 @@ fn the_library_reads_back_every_value_of_the_tables() {
     };
     let mut files: Vec<_> = Table::ALL.iter().map(open).collect();
     let mut check = |batch: &tables::Batch| {
-        let columns: Vec<Vec<_>> = batch.columns.iter().map(|it| it.cells().collect()).collect();
+        let mut columns: Vec<_> = batch.columns.iter().map(tables::Column::cells).collect();
         for row in 0..batch.rows() {
             let cells = files[batch.table as usize].next().unwrap()?.into_columns();
             assert_eq!(cells[1].1, Cell::Long(1));
             for (index, (name, cell)) in cells[2..].iter().enumerate() {
                 let (field, column) = (batch.table.fields()[index], &batch.columns[index]);
-                let expected = columns[index][row].map_or(Cell::Null, |value| match field.kind {
-                    Kind::Bool => Cell::Bool(value != 0),
-                    Kind::Int32 => Cell::Int(value as i32),
-                    Kind::Int64 => Cell::Long(value),
-                    Kind::Text => Cell::Str(column.texts[value as usize].to_string()),
-                });
+                let expected =
+                    columns[index].next().unwrap().map_or(Cell::Null, |value| match field.kind {
+                        Kind::Bool => Cell::Bool(value != 0),
+                        Kind::Int32 => Cell::Int(value as i32),
+                        Kind::Int64 => Cell::Long(value),
+                        Kind::Text => Cell::Str(column.texts[value as usize].to_string()),
+                    });
                 assert_eq!(*cell, expected, "{name} in row {row}");
             }
         }

@@ -83,6 +83,9 @@ impl Table {
     }
 }
 
+/// Takes a batch that is about to be cleared, and so may keep its memory.
+type TakeFull<'a> = dyn FnMut(&mut Batch) -> io::Result<()> + 'a;
+
 /// Gives `take` the rows of the `wanted` tables, in one pass besides the profile's and any that
 /// [`Accounts::of`] takes. No batch is empty, and the first error of `take` is the result.
 pub fn read(
@@ -92,7 +95,7 @@ pub fn read(
 ) -> io::Result<()> {
     let follows_waves = wanted.contains(&Table::Instructions) || wanted.contains(&Table::Waits);
     let accounts = follows_waves.then(|| Accounts::of(dispatch));
-    let fill = |take: &mut dyn FnMut(&mut Batch) -> io::Result<()>| {
+    let fill = |take: &mut TakeFull<'_>| {
         let reader = accounts.as_ref().map(Accounts::reader);
         rows::Rows::new(dispatch.profile(), reader, wanted, &mut |batch| take(batch)).read(dispatch)
     };

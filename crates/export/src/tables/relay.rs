@@ -3,14 +3,14 @@
 use std::io;
 use std::sync::mpsc;
 
-use super::{Batch, Table};
+use super::{Batch, Table, TakeFull};
 
 /// Enough that the filling goes on while a row group is written.
 const BATCHES_UNDER_WAY: usize = 32;
 
 /// Runs `fill` on a new thread and `take` on this one. `None` if no thread could be started.
 pub(super) fn run(
-    fill: &(dyn Fn(&mut dyn FnMut(&mut Batch) -> io::Result<()>) -> io::Result<()> + Sync),
+    fill: &(dyn Fn(&mut TakeFull<'_>) -> io::Result<()> + Sync),
     take: &mut dyn FnMut(&Batch) -> io::Result<()>,
 ) -> Option<io::Result<()>> {
     let (full, arrivals) = mpsc::sync_channel(BATCHES_UNDER_WAY);
@@ -37,7 +37,7 @@ mod tests {
     use super::*;
 
     /// Two tables in turns, with new texts and with nulls in every batch.
-    fn fill(take: &mut dyn FnMut(&mut Batch) -> io::Result<()>) -> io::Result<()> {
+    fn fill(take: &mut TakeFull<'_>) -> io::Result<()> {
         let (mut waits, mut occupancy) = (Batch::new(Table::Waits), Batch::new(Table::Occupancy));
         for round in 0..10 * BATCHES_UNDER_WAY {
             for row in 0..1 + round % 5 {

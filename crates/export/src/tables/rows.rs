@@ -7,7 +7,7 @@ use wavelens_analysis::explain::account::{Account, Reader};
 use wavelens_analysis::{Cost, Dispatch, ListedWave, Profile, RowId};
 
 use super::batch::{Cell, number, optional, text};
-use super::{Batch, Table};
+use super::{Batch, Table, TakeFull};
 use crate::kernels;
 use crate::pass::{self, Sink};
 
@@ -20,7 +20,7 @@ pub(super) struct Rows<'a> {
     reader: Option<Reader<'a>>,
     /// By table; `None` for one that is not wanted.
     batches: Vec<Option<Batch>>,
-    take: &'a mut dyn FnMut(&mut Batch) -> io::Result<()>,
+    take: &'a mut TakeFull<'a>,
     engine: u32,
     wave_id: u32,
 }
@@ -30,7 +30,7 @@ impl<'a> Rows<'a> {
         profile: &'a Profile,
         reader: Option<Reader<'a>>,
         wanted: &[Table],
-        take: &'a mut dyn FnMut(&mut Batch) -> io::Result<()>,
+        take: &'a mut TakeFull<'a>,
     ) -> Rows<'a> {
         let batch = |table: &Table| wanted.contains(table).then(|| Batch::new(*table));
         let batches = Table::ALL.iter().map(batch).collect();
