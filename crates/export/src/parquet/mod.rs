@@ -1,5 +1,7 @@
 //! Saves the [`tables`] as Parquet files, each row with its capture and dispatch.
 
+mod chunk;
+mod deltas;
 mod dictionary;
 mod group;
 
@@ -8,7 +10,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use parquet::basic::{Compression, Encoding};
+use parquet::basic::Compression;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
@@ -18,7 +20,7 @@ use wavelens_analysis::Dispatch;
 
 use crate::FORMAT_VERSION;
 use crate::tables::{self, Field, Kind, Table};
-use group::{Group, RISING};
+use group::Group;
 
 /// Writes `<table>.parquet` into `folder` for every table, even one with no rows.
 ///
@@ -54,17 +56,12 @@ fn create(folder: &Path, table: Table) -> Result<SerializedFileWriter<File>> {
         "message {name} {{ required binary capture (STRING); required int64 dispatch; {columns} }}"
     ))?;
     let version = KeyValue::new("wavelens.format_version".to_owned(), FORMAT_VERSION.to_string());
-    let mut properties = WriterProperties::builder()
+    let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         // Each column of a row group is one page or a few, which need no index.
         .set_offset_index_disabled(true)
         .set_key_value_metadata(Some(vec![version]));
-    for column in RISING {
-        properties = properties
-            .set_column_dictionary_enabled(column.into(), false)
-            .set_column_encoding(column.into(), Encoding::DELTA_BINARY_PACKED);
-    }
     let file = File::create(folder.join(format!("{name}.parquet")))?;
     SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties.build()))
 }

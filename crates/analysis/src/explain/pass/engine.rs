@@ -173,7 +173,7 @@ impl Fold for EnginePass<'_> {
         let mut held = HeldWave::new(wave, name, kernel, lane, steps);
         let mut log = self.plan.options.waves.includes(name.id).then(|| WaveLog::new(name, wave));
         let (busy, slots, sums) =
-            (Some(&mut self.busy[lane]), self.slots.of(kernel), &mut self.kernels[kernel]);
+            (Some(&mut self.busy[lane]), Some(self.slots.of(kernel)), &mut self.kernels[kernel]);
         let books = Books { busy, slots, sums, log: log.as_mut() };
         let life = self.walker.walk(wave, &mut held, books, self.horizon);
 

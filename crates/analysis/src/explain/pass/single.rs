@@ -4,7 +4,6 @@ use std::mem::take;
 
 use super::held::HeldWave;
 use super::log::WaveLog;
-use super::slots::SlotSums;
 use super::sums::KernelSums;
 use super::walk::{Books, Walker};
 use crate::ListedWave;
@@ -16,23 +15,21 @@ use crate::explain::{WaitLink, WaveName};
 pub(in crate::explain) struct SingleWalker<'a> {
     walker: Walker<'a>,
     /// Nobody reads these sums.
-    slots: Vec<SlotSums>,
     sums: KernelSums,
     spare_steps: Vec<Step>,
 }
 
 impl<'a> SingleWalker<'a> {
     pub(in crate::explain) fn new(program: &'a Program<'a>) -> SingleWalker<'a> {
-        let (slots, (sums, spare_steps)) =
-            (vec![SlotSums::NEW; program.ops.len()], Default::default());
-        SingleWalker { walker: Walker::new(program), slots, sums, spare_steps }
+        let (sums, spare_steps) = Default::default();
+        SingleWalker { walker: Walker::new(program), sums, spare_steps }
     }
 
     pub(in crate::explain) fn log(&mut self, wave: &ListedWave<'_>) -> WaveLog {
         let name = WaveName::new(0, 0, wave.place);
         let mut held = HeldWave::new(wave, name, 0, 0, take(&mut self.spare_steps));
-        let (mut log, slots, sums) = (WaveLog::new(name, wave), &mut self.slots, &mut self.sums);
-        let books = Books { busy: None, slots, sums, log: Some(&mut log) };
+        let (mut log, sums) = (WaveLog::new(name, wave), &mut self.sums);
+        let books = Books { busy: None, slots: None, sums, log: Some(&mut log) };
         self.walker.walk(wave, &mut held, books, i64::MAX);
         self.spare_steps = held.steps;
         log

@@ -64,12 +64,10 @@ impl<'a> Walker<'a> {
             occupied: 0,
         };
         let mut turns = Vec::new();
-        let (now, latest_end) = match walk.log {
-            Some(_) => {
-                turns.reserve_exact(steps.len());
-                walk.add_cycles(slots, |turn| turns.push(turn))
-            }
-            None => walk.add_cycles(slots, drop),
+        turns.reserve_exact(if walk.log.is_some() { steps.len() } else { 0 });
+        let (now, latest_end) = match (slots, &walk.log) {
+            (Some(slots), None) => walk.add_cycles(Some(slots), drop),
+            (slots, _) => walk.add_cycles(slots, |turn| turns.push(turn)),
         };
         walk.occupy_until(steps.len());
         let work = walk.work;
@@ -98,9 +96,9 @@ impl<'a> Walker<'a> {
 
 /// What a walk writes into.
 pub(super) struct Books<'a> {
-    /// The pipes of the wave's SIMD. A wave that is read by itself has none.
+    /// The pipes of the wave's SIMD, and the sums of the rows. A wave that is read by itself has neither.
     pub busy: Option<&'a mut Busy>,
-    pub slots: &'a mut [SlotSums],
+    pub slots: Option<&'a mut [SlotSums]>,
     pub sums: &'a mut KernelSums,
     pub log: Option<&'a mut WaveLog>,
 }
@@ -122,12 +120,16 @@ struct Walk<'a, 'p> {
 impl Walk<'_, '_> {
     /// Returns the end of the last turn, and the latest end of any step.
     #[inline(never)]
-    fn add_cycles(&mut self, slots: &mut [SlotSums], mut keep: impl FnMut(Turn)) -> (u32, u32) {
-        let (steps, ops) = (self.steps, &self.walker.program.ops[..slots.len()]);
+    fn add_cycles(
+        &mut self,
+        mut slots: Option<&mut [SlotSums]>,
+        mut keep: impl FnMut(Turn),
+    ) -> (u32, u32) {
+        let (steps, ops) = (self.steps, &self.walker.program.ops[..]);
         let (begin, mut zone) = (self.held.begin, self.walker.loops.zone);
         let (mut now, mut latest_end, mut rest) = (0, 0, steps.iter());
         while let Some(step) = rest.next() {
-            let (op, sums) = (&ops[step.slot()], &mut slots[step.slot()]);
+            let op = &ops[step.slot()];
             let mut turn = Turn::plain(now, step, rest.as_slice().first());
             latest_end = latest_end.max(step.end);
             if op.quiet_zone != zone {
@@ -135,10 +137,12 @@ impl Walk<'_, '_> {
                 turn.end = self.follow(steps.len() - rest.len() - 1, step.slot(), op, turn);
                 zone = self.walker.loops.zone;
             }
-            sums.hits += 1;
-            add_each(&mut sums.cycles, &turn.cycles().map(u64::from));
-            if begin.saturating_add(now.into()) < sums.first_attempt {
-                note_first(self.held, step.slot(), turn, sums, &mut self.sums.cold);
+            if let Some(sums) = slots.as_mut().map(|slots| &mut slots[step.slot()]) {
+                sums.hits += 1;
+                add_each(&mut sums.cycles, &turn.cycles().map(u64::from));
+                if begin.saturating_add(now.into()) < sums.first_attempt {
+                    note_first(self.held, step.slot(), turn, sums, &mut self.sums.cold);
+                }
             }
             now = turn.end;
             keep(turn);
