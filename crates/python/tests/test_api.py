@@ -25,6 +25,14 @@ def test_stats_are_those_of_the_command(folder):
         assert (dispatch.number, dispatch.partial) == (expected["dispatch"], expected["partial"])
 
 
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "xztar"])
+def test_an_archive_gives_the_results_of_its_folder(tmp_path, kind):
+    archive = shutil.make_archive(tmp_path / "capture", kind, EXAMPLE)
+    [packed], [plain] = (wavelens.open(path).dispatches for path in (archive, EXAMPLE))
+    assert packed.stats()["kernels"] == plain.stats()["kernels"]
+    assert numpy.array_equal(packed.instructions()["cycle"], plain.instructions()["cycle"])
+
+
 def test_findings_are_those_of_the_command(folder):
     capture = wavelens.open(folder)
     expected = json.loads(run("explain", folder, "--format", "json").stdout)
