@@ -37,6 +37,7 @@ fn the_next_build_is_foretold() {
     let Some(shared) = shared("") else { return };
     let all = accuracy::steps(&shared);
     let errors: Vec<_> = all.iter().map(|step| step.predicted_change - step.real_change).collect();
+    assert!(errors[..4].iter().all(|error| error.abs() < 0.03), "{errors:?}");
     assert!(mean_error(errors.clone()) < 0.04, "{errors:?}");
     for step in all.iter().filter(|step| step.real_change.abs() > 0.05) {
         assert!(step.predicted_change * step.real_change > 0.0, "{:?}", step.builds);
