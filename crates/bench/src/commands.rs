@@ -105,9 +105,8 @@ pub fn parquet(wavelens: &Wavelens<'_>) -> Result<()> {
 
 pub fn explain(wavelens: &Wavelens<'_>, own_captures: &[PathBuf]) -> Result<()> {
     let on_threads = |threads: &str, name: &str, folder: &Path| -> Result<()> {
-        let [stats, explain] = medians(5, ["stats", "explain"], |command| {
-            wavelens.run(&[command, "--threads", threads], folder)
-        })?;
+        let commands = ["stats", "explain"].map(|command| [command, "--threads", threads]);
+        let [stats, explain] = wavelens.race(5, commands.each_ref().map(|it| (&it[..], folder)))?;
         println!(
             "{name}, {threads} thread(s): stats {stats:.3} s, explain {explain:.3} s ({:.1}x)",
             explain / stats

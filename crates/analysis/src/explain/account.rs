@@ -79,42 +79,53 @@ fn iterations(
     all
 }
 
+/// By kernel and nest.
+type LoopNumbers = FxHashMap<(usize, usize), u32>;
+
+fn explained_numbers(program: &Program<'_>, explanation: &Explanation) -> LoopNumbers {
+    let mut all = LoopNumbers::default();
+    for (kernel, explained) in explanation.kernels.iter().enumerate() {
+        all.extend(explained.loops.iter().filter_map(|each| {
+            Some(((kernel, program.loops.nest_of(each.head.row.index())?), each.number))
+        }));
+    }
+    all
+}
+
+fn proved_numbers(program: &Program<'_>, dispatch: &Dispatch) -> Option<LoopNumbers> {
+    let mut all = LoopNumbers::default();
+    for (kernel, profile) in dispatch.profile().kernels.iter().enumerate() {
+        let numbers = loop_numbers::from_profile(program, profile)?.into_iter();
+        all.extend(numbers.map(|(nest, number)| ((kernel, nest), number)));
+    }
+    Some(all)
+}
+
 /// What the accounts of a dispatch's waves share.
 #[derive(Debug)]
 pub struct Accounts<'a> {
     pub(super) program: Program<'a>,
     kernels: KernelIndex<'a>,
-    /// By kernel and nest.
-    loop_numbers: FxHashMap<(usize, usize), u32>,
+    loop_numbers: LoopNumbers,
 }
 
 impl<'a> Accounts<'a> {
     /// Loops get the numbers that they have in `explanation`.
     pub fn new(dispatch: &'a Dispatch, explanation: &Explanation) -> Accounts<'a> {
-        let (program, mut loop_numbers) = (Program::new(dispatch), FxHashMap::default());
-        for (kernel, explained) in explanation.kernels.iter().enumerate() {
-            loop_numbers.extend(explained.loops.iter().filter_map(|each| {
-                Some(((kernel, program.loops.nest_of(each.head.row.index())?), each.number))
-            }));
-        }
+        let program = Program::new(dispatch);
+        let loop_numbers = explained_numbers(&program, explanation);
         Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers }
     }
 
     /// The same as from the default explanation, whose pass over the waves is spared where the
     /// profile proves which loops repeated.
     pub fn of(dispatch: &'a Dispatch) -> Accounts<'a> {
-        Accounts::from_profile(dispatch).unwrap_or_else(|| {
-            Accounts::new(dispatch, &dispatch.explain(&Options::modelled(Modelling::None)))
-        })
-    }
-
-    fn from_profile(dispatch: &'a Dispatch) -> Option<Accounts<'a>> {
-        let (program, mut loop_numbers) = (Program::new(dispatch), FxHashMap::default());
-        for (kernel, profile) in dispatch.profile().kernels.iter().enumerate() {
-            let numbers = loop_numbers::from_profile(&program, profile)?.into_iter();
-            loop_numbers.extend(numbers.map(|(nest, number)| ((kernel, nest), number)));
-        }
-        Some(Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers })
+        let program = Program::new(dispatch);
+        let loop_numbers = proved_numbers(&program, dispatch).unwrap_or_else(|| {
+            let options = Options::modelled(Modelling::None);
+            explained_numbers(&program, &dispatch.explain_program(&program, &options, |_| true))
+        });
+        Accounts { program, kernels: KernelIndex::new(dispatch.profile()), loop_numbers }
     }
 
     /// The place of a wave's kernel in the profile.
@@ -166,7 +177,7 @@ mod tests {
 
     /// The loops that the profile proves, which must be those of the pass.
     fn proved_loops(dispatch: &Dispatch) -> Option<usize> {
-        let proved = Accounts::from_profile(dispatch)?.loop_numbers;
+        let proved = proved_numbers(&Program::new(dispatch), dispatch)?;
         let explanation = dispatch.explain(&Options::modelled(Modelling::None));
         let passed = Accounts::new(dispatch, &explanation).loop_numbers;
         assert_eq!(proved, passed, "{:?}", dispatch.location());

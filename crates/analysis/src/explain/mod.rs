@@ -266,22 +266,31 @@ impl Dispatch {
         options: &Options,
         is_modelled: impl Fn(usize) -> bool,
     ) -> Explanation {
-        let program = program::Program::new(self);
-        let (mut sums, clocks) = pass::run(self, &program, options, &[]);
+        self.explain_program(&program::Program::new(self), options, is_modelled)
+    }
+
+    /// The same for a caller that has the program, which can take a pass to make.
+    fn explain_program(
+        &self,
+        program: &program::Program<'_>,
+        options: &Options,
+        is_modelled: impl Fn(usize) -> bool,
+    ) -> Explanation {
+        let (mut sums, clocks) = pass::run(self, program, options, &[]);
         let most_early: Vec<_> =
             sums.iter().map(|it| paths::most_early_instructions(&it.routes)).collect();
         if !options.all_waves && most_early.iter().any(|most| *most > 0) {
-            let (working, _) = pass::run(self, &program, options, &most_early);
+            let (working, _) = pass::run(self, program, options, &most_early);
             sums.iter_mut().zip(working).for_each(|(all, working)| all.narrow_to(working));
         }
         let kernels = sums.into_iter().enumerate();
         let unmodelled = Options { modelling: Modelling::None, ..options.clone() };
         let explain = |(kernel, sums)| {
             let options = if is_modelled(kernel) { options } else { &unmodelled };
-            assemble::kernel(self, &program, kernel, sums, &clocks, options)
+            assemble::kernel(self, program, kernel, sums, &clocks, options)
         };
         let mut kernels: Vec<_> = kernels.map(explain).collect();
-        closeup::add_issue_cycles(self, &program, &mut kernels);
+        closeup::add_issue_cycles(self, program, &mut kernels);
         Explanation { kernels }
     }
 }

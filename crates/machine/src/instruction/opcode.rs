@@ -55,6 +55,8 @@ pub(super) struct Opcode {
     /// Whether it ends in `_e64`.
     pub states_long_form: bool,
     pub least_operands: u8,
+    /// Whether a constant is part of its encoding, as in `v_fmaak_f32`.
+    pub always_has_literal: bool,
     /// Whether a constant that is not inline makes it longer.
     pub takes_literal: bool,
     /// Whether it always has a result. Other atomics have one if a modifier says so.
@@ -92,6 +94,7 @@ impl Opcode {
             size_bytes,
             states_long_form: word.contains("_e64"),
             least_operands: 0,
+            always_has_literal: false,
             takes_literal: false,
             returns: false,
             implicit_reads: SmallVec::new(),
@@ -108,6 +111,7 @@ impl Opcode {
         };
         opcode.traits.set(Traits::UNKNOWN, known.is_none());
         opcode.size_bytes = opcode.size_bytes.max(4);
+        opcode.always_has_literal = ["ak_f", "mk_f"].iter().any(|it| opcode.mnemonic.contains(it));
         opcode.least_operands = flaw::least_operands(&opcode);
         opcode
     }

@@ -10,11 +10,10 @@ pub(super) fn of(opcode: &Opcode, operands: &Operands<'_>, target: &Target) -> u
     let is_short = opcode.unit == Unit::Valu && opcode.size_bytes == 4;
     let own = if is_short && !fits_short_form(opcode, operands) { 8 } else { opcode.size_bytes };
     let name = &*opcode.mnemonic;
-    let always_has_literal = name.contains("ak_f") || name.contains("mk_f");
     let takes_wide_literal = target.isa > Isa::Rdna4 && own == 4 && name.ends_with("64");
     own + match () {
         _ if operands.has_wide_literal && takes_wide_literal => 8,
-        _ if always_has_literal => 4 << u8::from(takes_wide_literal),
+        _ if opcode.always_has_literal => 4 << u8::from(takes_wide_literal),
         _ if opcode.takes_literal && operands.has_literal => 4,
         // The lanes' selectors follow the long form.
         _ if opcode.traits.contains(Traits::DPP) && opcode.states_long_form => 4,
@@ -33,7 +32,7 @@ fn fits_short_form(opcode: &Opcode, operands: &Operands<'_>) -> bool {
         |place| place >= operands.count || at(place).is_some_and(|it| it.file() == File::Vector);
     let name = &*opcode.mnemonic;
     let takes_them = match opcode.layout {
-        _ if name.contains("ak_f") || name.contains("mk_f") || name.contains("interp") => {
+        _ if opcode.always_has_literal || name.contains("interp") => {
             return true;
         }
         Layout::Compares if operands.count == 2 => is_vector(1),

@@ -67,7 +67,7 @@ impl Memory {
         let room = self.path_free.saturating_sub((*timing.memory_queue).into());
         free_at(room, now, Cause::MemoryPathBusy)?;
         let most_bytes = *timing.memory_bytes_in_flight;
-        let factor = if conditions.keeps_lines { 1 } else { op.line_factor };
+        let factor = op.fetch_factor(conditions.keeps_lines);
         let fetched_bytes = op.fetched_bytes(conditions.keeps_lines);
         while let Some((finish, bytes)) = self.in_flight.front().copied() {
             if finish > now && self.bytes_in_flight + fetched_bytes <= most_bytes {

@@ -161,8 +161,13 @@ impl Op {
         self.holds.cycle()
     }
 
+    /// The bytes that it fetches, over its own.
+    pub(super) fn fetch_factor(&self, keeps_lines: bool) -> u8 {
+        if keeps_lines { 1 } else { self.line_factor }
+    }
+
     pub(super) fn fetched_bytes(&self, keeps_lines: bool) -> u32 {
-        self.bytes * if keeps_lines { 1 } else { u32::from(self.line_factor) }
+        self.bytes * u32::from(self.fetch_factor(keeps_lines))
     }
 
     pub(super) fn is_instruction(&self) -> bool {

@@ -22,7 +22,7 @@ impl Workload<'_> {
         let mut touched = FxHashMap::<_, usize>::default();
         for op in self.ops.iter().filter(|op| op.kind == Kind::Memory) {
             *touched.entry(loop_of(op)).or_default() +=
-                op.bytes as usize * usize::from(op.line_factor) * self.resident_waves();
+                op.fetched_bytes(false) as usize * self.resident_waves();
         }
         let room = *self.code.target().timing.first_cache_bytes as usize;
         let losing =
@@ -30,9 +30,16 @@ impl Workload<'_> {
         losing.map(|op| op.row as usize).collect()
     }
 
+    fn keeps_lines(&self, conditions: &Conditions) -> bool {
+        conditions.keeps_lines || self.loads_that_lose_lines().is_empty()
+    }
+
     /// The bytes that all resident waves have asked for when they come to wait for loads.
     pub fn burst_bytes(&self, conditions: &Conditions) -> f64 {
-        let keeps_lines = conditions.keeps_lines || self.loads_that_lose_lines().is_empty();
+        self.mean_burst(self.keeps_lines(conditions))
+    }
+
+    fn mean_burst(&self, keeps_lines: bool) -> f64 {
         let (mut weighted, mut all) = (0.0, 0.0);
         for (path, waves) in self.paths.iter().zip(self.waves_by_path()) {
             self.each_burst(path, keeps_lines, |new_bytes, open_bytes| {
@@ -76,11 +83,11 @@ impl Workload<'_> {
     /// of the latency that is spent in queues grows with the bytes that each asks for at once.
     pub fn meets(&self, conditions: &Conditions) -> Conditions {
         let mut met = *conditions;
-        met.keeps_lines = conditions.keeps_lines || self.loads_that_lose_lines().is_empty();
+        met.keeps_lines = self.keeps_lines(conditions);
         let queueing =
             conditions.memory_latency_cycles - f64::from(*self.code.target().timing.idle_memory);
         if let Some(known) = conditions.burst_bytes.filter(|bytes| *bytes > 0.0 && queueing > 0.0) {
-            let bytes = self.burst_bytes(conditions);
+            let bytes = self.mean_burst(met.keeps_lines);
             met.memory_latency_cycles += queueing * (bytes / known - 1.0);
             met.burst_bytes = Some(bytes);
         }

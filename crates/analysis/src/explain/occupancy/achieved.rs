@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wavelens_decode::{Occupancy, Place};
 
-use crate::explain::Spread;
 use crate::explain::spread::Samples;
+use crate::explain::{Spread, ratio};
 
 use crate::KernelIndex;
 
@@ -187,7 +187,7 @@ impl Achieved {
     pub(in crate::explain) fn busy_share(&self) -> f64 {
         match self.is_sparse() {
             true => 1.0 - self.empty_share,
-            false => self.compute_units as f64 / self.available_compute_units.max(1) as f64,
+            false => ratio(self.compute_units, self.available_compute_units),
         }
     }
 

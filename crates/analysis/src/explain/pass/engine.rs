@@ -183,7 +183,10 @@ impl Fold for EnginePass<'_> {
             sums.note_whole_wave(life, name);
             self.router.add(wave, name, life, &mut sums.routes);
         }
-        sums.logs.extend(log);
+        if let Some(log) = log {
+            let slots = held.steps.iter().map(|step| step.slot() as u32).collect();
+            sums.logs.push(WaveLog { slots, ..log });
+        }
         if self.plan.options.modelling != Modelling::None {
             sums.sample.add(&self.plan.program.code.machine, wave);
             sums.in_flight.add(&self.plan.program.code.machine, wave);

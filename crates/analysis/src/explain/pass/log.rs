@@ -11,7 +11,7 @@ pub(in crate::explain) struct WaveLog {
     pub begin: i64,
     pub end: i64,
     pub is_complete: bool,
-    /// The slot of each instruction, and its turn.
+    /// The slot of each instruction. A wave that is read by itself has none.
     pub slots: Vec<u32>,
     pub turns: Vec<Turn>,
     /// Their numbers are indexes of nests.

@@ -87,7 +87,6 @@ impl<'a> Walker<'a> {
             };
             (log.end, log.barriers) = (held.time(life), held.arrivals.iter().map(stay).collect());
             log.loops = self.loops.log.take().unwrap_or_default();
-            log.slots = held.steps.iter().map(|step| step.slot() as u32).collect();
             log.turns = turns;
         }
         life

@@ -47,10 +47,9 @@ pub(super) fn of<'a>(lines: &'a [Line<'_>]) -> Result<(Directives, Vec<Written<'
     for Line { number, code, comment } in lines {
         let add = |all: &mut Vec<Written<'a>>, item, source: &Source| {
             let statement = Statement { item, line: *number, source: source.clone() };
-            all.last_mut()
-                .into_iter()
-                .zip([statement])
-                .for_each(|(it, new)| it.statements.push(new));
+            if let Some(function) = all.last_mut() {
+                function.statements.push(statement);
+            }
         };
         if code.trim().is_empty() && PREPROCESSOR.contains(&mnemonic(comment)) {
             return Err((*number, needs_assembler(mnemonic(comment))));
